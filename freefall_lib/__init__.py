@@ -1,0 +1,50 @@
+"""Biblioteca de apoyo del curso: medir g con una grilla, con MCMC y con ABC."""
+
+from importlib import import_module
+from typing import Any
+
+# Cada módulo se carga cuando se usa uno de sus nombres: inferir no necesita matplotlib ni pandas.
+_NOMBRES = {
+    "inferencia.modelo": ["Modelo"],
+    "inferencia.grilla": ["posterior_en_grilla"],
+    "inferencia.metropolis": ["metropolis_hastings"],
+    "inferencia.cadena": ["pasos_de_metropolis"],
+    "inferencia.abc": ["abc_rechazo", "abc_con_distancias", "proponer_y_medir", "aceptar"],
+    "inferencia.diagnosticos": ["autocorrelacion", "ess", "r_hat", "error_mc"],
+    "inferencia.resultado": ["comparar"],
+    "inferencia.ejecucion": ["Aviso"],
+    "experimento.datos": ["Experimento", "datos_de_ejemplo", "datos_de_fotopuertas"],
+    "experimento.fisica": ["tiempo_de_caida"],
+    "experimento.caida": ["caida_libre"],
+    "experimento.lectura": ["leer_datos"],
+    "aula.lienzo": ["figura"],
+    "aula.dibujos": [
+        "ESTILOS",
+        "dibujar_datos",
+        "dibujar_residuos",
+        "dibujar_histograma",
+        "dibujar_posterior",
+        "dibujar_traza",
+        "dibujar_pasos",
+        "dibujar_distancias",
+        "dibujar_esquina",
+        "marcar",
+    ],
+    "aula.deslizadores": ["deslizador", "explorar"],
+    "aula.codigo": ["mostrar_codigo"],
+    "aula.ejercicios": ["verificar"],
+    "aula.laboratorio": ["informe"],
+    "aula.subida": ["subir_datos"],
+}
+_MODULO_DE = {nombre: modulo for modulo, nombres in _NOMBRES.items() for nombre in nombres}
+__all__ = list(_MODULO_DE)
+
+
+def __getattr__(nombre: str) -> Any:
+    if nombre not in _MODULO_DE:
+        raise AttributeError(f"freefall_lib no tiene nada llamado {nombre!r}.")
+    return getattr(import_module(f"{__name__}.{_MODULO_DE[nombre]}"), nombre)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""El experimento: sus datos, su física y su modelo."""

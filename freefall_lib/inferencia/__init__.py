@@ -1,0 +1,1 @@
+"""Inferencia general: no sabe de gravedad, de figuras ni de deslizadores."""

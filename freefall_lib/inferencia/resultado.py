@@ -1,0 +1,132 @@
+"""Lo que tienen en común los resultados de los tres métodos: resúmenes, tablas y avisos."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+
+from .ejecucion import avisar, miles
+from .entradas import fraccion
+from .modelo import Modelo
+from .prior import limites
+
+
+@dataclass(frozen=True)
+class Resumen:
+    """La posterior de una incógnita en pocos números."""
+
+    nombre: str
+    unidad: str
+    media: float
+    desvio: float
+    intervalo: tuple[float, float]
+    nivel: float
+    error_mc: float
+
+    def cifras(self) -> list[str]:
+        """Media, desvío e intervalo, sin los decimales que el error de Monte Carlo no sostiene."""
+        precision = min(max(self.error_mc, self.desvio / 100), self.desvio)
+        decimales = max(0, -math.floor(math.log10(precision))) if precision > 0 else 3
+        valores = self.media, self.desvio, *self.intervalo
+        media, desvio, bajo, alto = (f"{valor:z.{decimales}f}" for valor in valores)
+        return [media, desvio, f"[{bajo}, {alto}]"]
+
+    def __repr__(self) -> str:
+        media, desvio, intervalo = self.cifras()
+        valor = f"{self.nombre} = {media} ± {desvio} {self.unidad}".strip()
+        return f"{valor}; intervalo del {100 * self.nivel:g} %: {intervalo}"
+
+
+class Tabla(str):
+    """Un texto que la notebook muestra tal cual, sin comillas."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def tabular(filas: Sequence[Sequence[str]]) -> Tabla:
+    """Alinea las columnas: la primera a la izquierda y las demás a la derecha."""
+    primera, *otras = (max(map(len, columna)) for columna in zip(*filas))
+    lineas = ([fila[0].ljust(primera), *map(str.rjust, fila[1:], otras)] for fila in filas)
+    return Tabla("\n".join("   ".join(linea) for linea in lineas))
+
+
+ENCABEZADO = ["media", "desvío", "intervalo del 90 %"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Resultado(ABC):
+    """Una posterior, con el modelo del que salió."""
+
+    modelo: Modelo
+    costo: int  # Evaluaciones de la verosimilitud, o simulaciones.
+
+    @abstractmethod
+    def _titulo(self) -> str: ...
+
+    @abstractmethod
+    def _momentos(self, nombre: str) -> tuple[float, float, float]:
+        """La media, el desvío y el error de Monte Carlo de la media."""
+
+    @abstractmethod
+    def _cuantiles(self, nombre: str, probabilidades: list[float]) -> list[float]: ...
+
+    def resumen(self, nombre: str, nivel: float = 0.9) -> Resumen:
+        """La media, el desvío y el intervalo de credibilidad central de una incógnita."""
+        self.modelo.columna(nombre)
+        cola = (1 - fraccion(nivel, "nivel")) / 2
+        bajo, alto = self._cuantiles(nombre, [cola, 1 - cola])
+        media, desvio, error = self._momentos(nombre)
+        unidad = self.modelo.unidades.get(nombre, "")
+        return Resumen(nombre, unidad, media, desvio, (bajo, alto), nivel, error)
+
+    def medias(self) -> dict[str, float]:
+        """La media posterior de cada incógnita."""
+        return {nombre: self._momentos(nombre)[0] for nombre in self.modelo.priors}
+
+    def rotulo(self, nombre: str) -> str:
+        """El nombre de una incógnita, con su unidad."""
+        unidad = self.modelo.unidades.get(nombre)
+        return f"{nombre} ({unidad})" if unidad else nombre
+
+    def __repr__(self) -> str:
+        filas = [[self.rotulo(n), *self.resumen(n).cifras()] for n in self.modelo.priors]
+        return f"{self._titulo()}\n{tabular([['', *ENCABEZADO], *filas])}"
+
+    def _revisar(self) -> None:
+        """Avisa si un borde del prior corta la posterior, y deja que el modelo mire el ajuste."""
+        for nombre, prior in self.modelo.priors.items():
+            media, desvio, _ = self._momentos(nombre)
+            for borde, cola in zip(limites(prior), (0.05, 0.95)):
+                # Un borde en cero suele ser un límite físico y no una elección.
+                if borde != 0 and abs(borde - media) < 6 * desvio:
+                    extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
+                    if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
+                        return avisar(
+                            f"La posterior de {nombre} se apoya en el borde del prior ({borde:g}),"
+                            " así que el resultado depende de ese límite: conviene revisarlo."
+                        )
+        if self.modelo.revisar:
+            self.modelo.revisar(**self.medias())
+
+
+class ResultadoConMuestras(Resultado):
+    """Una posterior representada por muestras."""
+
+    @abstractmethod
+    def muestras(self, nombre: str) -> Tensor:
+        """Una copia de las muestras de una incógnita."""
+
+    def _cuantiles(self, nombre: str, probabilidades: list[float]) -> list[float]:
+        return np.quantile(self.muestras(nombre).numpy(), probabilidades).tolist()
+
+
+def comparar(resultados: Mapping[str, Resultado], nombre: str) -> Tabla:
+    """Una tabla con una fila por resultado: `comparar({"grilla": grilla, "ABC": abc}, "g")`."""
+    if not isinstance(resultados, Mapping) or not resultados:
+        raise ValueError('comparar espera un diccionario, como {"grilla": grilla, "ABC": abc}.')
+    filas = [[str(k), *r.resumen(nombre).cifras(), miles(r.costo)] for k, r in resultados.items()]
+    return tabular([[next(iter(resultados.values())).rotulo(nombre), *ENCABEZADO, "costo"], *filas])
