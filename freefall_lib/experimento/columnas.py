@@ -4,20 +4,21 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-# Cuántos metros o segundos vale cada unidad, y las maneras de escribirla.
+# Cuántos metros o segundos vale cada unidad (en texto, para convertir sin redondeos), y las
+# maneras de escribirla.
 UNIDADES = {
     "altura": {
-        "m": (1.0, "m|mts?|metros?|meters?|metres?"),
-        "cm": (0.01, "cms?|centimet(ros?|ers?|res?)"),
-        "mm": (0.001, "mm|milimetros?|millimet(ers?|res?)"),
-        "in": (0.0254, "in|inch(es)?|pulg(adas?)?"),
-        "ft": (0.3048, "ft|feet|pies?"),
+        "m": ("1", "m|mts?|metros?|meters?|metres?"),
+        "cm": ("0.01", "cms?|centimet(ros?|ers?|res?)"),
+        "mm": ("0.001", "mm|milimetros?|millimet(ers?|res?)"),
+        "in": ("0.0254", "in|inch(es)?|pulg(adas?)?"),
+        "ft": ("0.3048", "ft|feet|pies?"),
     },
     "tiempo": {
-        "s": (1.0, "s|segs?|secs?|segundos?|seconds?"),
-        "cs": (0.01, "cs|centesimas?"),
-        "ms": (0.001, "ms|mseg|msec|milisegundos?|milliseconds?"),
-        "µs": (1e-6, "[uμ]s|microsegundos?|microseconds?"),
+        "s": ("1", "s|segs?|secs?|segundos?|seconds?"),
+        "cs": ("0.01", "cs|centesimas?"),
+        "ms": ("0.001", "ms|mseg|msec|milisegundos?|milliseconds?"),
+        "µs": ("1e-6", "[uμ]s|microsegundos?|microseconds?"),
     },
 }
 # «x», «y» y «posición» no están: una posición en un video no es una altura de caída.

@@ -2,6 +2,7 @@
 
 import re
 import statistics
+from decimal import Decimal
 from typing import Any
 
 from ..inferencia.entradas import positivo
@@ -145,7 +146,8 @@ def _convertir(
         if not numero or (resto and not propia):
             raise ValueError(f"En la línea {linea}, «{celda[:40]}» no es un número: corregirlo.")
         vistas.add(propia)
-        valor = float(numero[0].replace(",", ".")) * (conocidas[propia][0] if propia else 1)
+        factor = Decimal(conocidas[propia][0] if propia else 1)
+        valor = float(Decimal(numero[0].replace(",", ".")) * factor)
         if not 0 < valor < 1e9:
             raise ValueError(
                 f"En la línea {linea}, «{celda[:40]}» no puede ser {magnitud} de caída."

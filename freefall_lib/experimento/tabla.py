@@ -8,7 +8,7 @@ from typing import Any
 from .columnas import interpretar, simplificar
 from .planilla import Celdas, lecturas_posibles
 
-NUMERO = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+NUMERO = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?")
 
 
 @dataclass(frozen=True)

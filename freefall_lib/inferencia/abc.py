@@ -56,10 +56,9 @@ class ResultadoABC(ResultadoConMuestras):
         """Los valores aceptados, de forma (aceptadas,)."""
         return self._aceptadas[:, self.modelo.columna(nombre)].clone()
 
-    def historia(self, nombre: str, cantidad: int | None = None) -> tuple[Tensor, Tensor]:
-        """Las propuestas guardadas, aceptadas o no, y sus distancias; o solo las primeras."""
-        valores = self._propuestas[:cantidad, self.modelo.columna(nombre)]
-        return valores.clone(), self._distancias[:cantidad].clone()
+    def historia(self, nombre: str) -> tuple[Tensor, Tensor]:
+        """Las propuestas guardadas, aceptadas o no, y sus distancias."""
+        return self._propuestas[:, self.modelo.columna(nombre)].clone(), self._distancias.clone()
 
     @property
     def n_aceptadas(self) -> int:

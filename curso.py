@@ -1,0 +1,92 @@
+"""La puerta de entrada al curso. Solo necesita Python 3.11 o posterior.
+
+python curso.py                          abre el curso en JupyterLab
+python curso.py pruebas [opciones]       corre las pruebas; las opciones van a pytest
+python curso.py salidas [NOTEBOOK ...]   vuelve a ejecutar las notebooks y guarda sus salidas
+python curso.py colab CARPETA [--sin-soluciones]   escribe copias que funcionan solas
+python curso.py datos CARPETA CANTIDAD   simula un experimento distinto por estudiante
+python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
+"""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+RAIZ = Path(__file__).resolve().parent
+ENTORNO = RAIZ / ".venv"
+PYTHON = ENTORNO / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def preparar() -> None:
+    """Instala lo necesario en .venv. El sello se escribe al final: si falta, se empieza de nuevo."""
+    sello = ENTORNO / "instalado.txt"
+    pedido = f"{RAIZ}\n{(RAIZ / 'requirements.txt').read_text(encoding='utf-8')}"
+    usable = sello.exists() and PYTHON.exists()
+    if usable and sello.read_text(encoding="utf-8") == pedido:
+        return
+    print("Instalando el curso en .venv; puede tardar varios minutos.", flush=True)
+    sello.unlink(missing_ok=True)
+    # Si este mismo Python es el de .venv, no puede borrarse a sí mismo.
+    if Path(sys.prefix).resolve() != ENTORNO.resolve():
+        # Un entorno a medio instalar se vacía; uno sano conserva lo que el usuario le agregó.
+        if subprocess.call([sys.executable, "-m", "venv", *([] if usable else ["--clear"]), ENTORNO]):
+            sys.exit("No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv.")
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-r", "requirements.txt"], cwd=RAIZ):
+        sys.exit("Falló la instalación. Repetir la orden, o consultar docs/instalacion.md.")
+    sello.write_text(pedido, encoding="utf-8")
+
+
+def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None, **variables: str) -> int:
+    """Corre `python -m ...` y espera a que termine; Ctrl+C lo atiende el programa lanzado."""
+    rutas = f"{Path(python).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    entorno = os.environ | {"PATH": rutas, "PYTHONUTF8": "1", "PYTHONPATH": str(RAIZ)} | variables
+    proceso = subprocess.Popen([python, "-m", *argumentos], cwd=carpeta, env=entorno)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: proceso.terminate())
+    return proceso.wait()
+
+
+def abrir(opciones: list[str]) -> int:
+    """JupyterLab, solo para esta computadora y con una clave. Imprime la dirección."""
+    print("Si no se abre el navegador, copiar la dirección que aparece abajo. Ctrl+C cierra el curso.")
+    sys.stdout.flush()
+    return ejecutar(
+        PYTHON,
+        "jupyterlab",
+        "--ip=127.0.0.1",
+        "--allow-root",
+        "--LabApp.default_url=/lab/tree/notebooks/01_problema.ipynb",
+        *opciones,
+        carpeta=RAIZ,
+        JUPYTER_TOKEN=secrets.token_hex(24),
+    )
+
+
+def principal(argumentos: list[str]) -> int:
+    """Reparte cada orden."""
+    orden, *resto = argumentos or [""]
+    if orden in ("colab", "publicar"):  # No necesitan instalar nada.
+        return ejecutar(sys.executable, f"scripts.{orden}", *resto)
+    if orden in ("-h", "--help", "ayuda"):
+        print(__doc__)
+        return 0
+    if orden not in ("", "pruebas", "salidas", "datos") and not orden.startswith("--"):
+        sys.exit(f"No existe la orden «{orden}».\n\n{__doc__}")
+    preparar()
+    if orden == "pruebas":
+        return ejecutar(PYTHON, "pytest", *resto, carpeta=RAIZ)
+    if orden in ("salidas", "datos"):
+        return ejecutar(PYTHON, f"scripts.{orden}", *resto)
+    return abrir(argumentos)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("El curso necesita Python 3.11 o posterior.")
+    try:
+        sys.exit(principal(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("\nInterrumpido. Al repetir la orden, la instalación empieza de nuevo.")

@@ -1,0 +1,1 @@
+"""Lo que se ve en clase: figuras, deslizadores y ejercicios."""

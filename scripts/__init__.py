@@ -1,0 +1,1 @@
+"""Tareas de docentes y de mantenimiento. Se lanzan con curso.py."""
