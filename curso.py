@@ -32,14 +32,20 @@ def preparar() -> None:
     # Si este mismo Python es el de .venv, no puede borrarse a sí mismo.
     if Path(sys.prefix).resolve() != ENTORNO.resolve():
         # Un entorno a medio instalar se vacía; uno sano conserva lo que el usuario le agregó.
-        if subprocess.call([sys.executable, "-m", "venv", *([] if usable else ["--clear"]), ENTORNO]):
-            sys.exit("No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv.")
+        if subprocess.call(
+            [sys.executable, "-m", "venv", *([] if usable else ["--clear"]), ENTORNO]
+        ):
+            sys.exit(
+                "No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv."
+            )
     if subprocess.call([PYTHON, "-m", "pip", "install", "-r", "requirements.txt"], cwd=RAIZ):
         sys.exit("Falló la instalación. Repetir la orden, o consultar docs/instalacion.md.")
     sello.write_text(pedido, encoding="utf-8")
 
 
-def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None, **variables: str) -> int:
+def ejecutar(
+    python: Path | str, *argumentos: str, carpeta: Path | None = None, **variables: str
+) -> int:
     """Corre `python -m ...` y espera a que termine; Ctrl+C lo atiende el programa lanzado."""
     rutas = f"{Path(python).parent}{os.pathsep}{os.environ.get('PATH', '')}"
     entorno = os.environ | {"PATH": rutas, "PYTHONUTF8": "1", "PYTHONPATH": str(RAIZ)} | variables
@@ -51,7 +57,9 @@ def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None, 
 
 def abrir(opciones: list[str]) -> int:
     """JupyterLab, solo para esta computadora y con una clave. Imprime la dirección."""
-    print("Si no se abre el navegador, copiar la dirección que aparece abajo. Ctrl+C cierra el curso.")
+    print(
+        "Si no se abre el navegador, copiar la dirección que aparece abajo. Ctrl+C cierra el curso."
+    )
     sys.stdout.flush()
     return ejecutar(
         PYTHON,

@@ -51,8 +51,11 @@ def dibujar_histograma(
     """Un histograma como densidad: lo que cae fuera de `limites` cuenta, aunque no se vea."""
     valores = np.asarray(valores).ravel()
     cajas = int(np.clip(2 * valores.size ** (1 / 3), 15, 50))
-    visibles = valores if limites is None else valores.clip(*limites)
-    cuentas, bordes = np.histogram(valores, cajas, (visibles.min(), visibles.max() + 1e-9))
+    desde, hasta = np.clip([valores.min(), valores.max()], *(limites or (-np.inf, np.inf)))
+    if limites:  # Unas muestras muy juntas no se parten en cajas más finas que lo visible.
+        hasta = max(hasta, desde + (limites[1] - limites[0]) / 100)
+        cajas = min(cajas, round(100 * (hasta - desde) / (limites[1] - limites[0])))
+    cuentas, bordes = np.histogram(valores, cajas, (desde, hasta))
     x, y = bordes.repeat(2), np.pad((cuentas / valores.size / np.diff(bordes)).repeat(2), 1)
     ax.fill(x, y, color=ESTILOS[estilo]["color"], alpha=0.2, linewidth=0)
     ax.plot(x, y, label=etiqueta, **ESTILOS[estilo])
@@ -92,6 +95,7 @@ def dibujar_traza(ax: Axes, mcmc: ResultadoMCMC, nombre: str = "g") -> None:
     for recorrido, color in zip(recorridos, [AZUL, "#56B4E9", "#CC79A7", "#E69F00"]):
         ax.plot(pasos, recorrido[pasos], color=color, linewidth=0.7)
     ax.axvspan(0, mcmc.burn_in, color=GRIS, alpha=0.25, linewidth=0, label="burn-in")
+    ax.locator_params("x", nbins=5)
     ax.set_xlabel("paso")
     ax.set_ylabel(mcmc.rotulo(nombre))
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -57,7 +58,9 @@ class Lienzo:
     def _pintar_fondo(self, trazos: list[Artist], leyenda: dict[str, Artist]) -> None:
         self.figura.legends.clear()
         if leyenda:
-            columnas = 3 if len(self.ejes) == 1 else 4
+            letras = sum(len(rotulo) + 8 for rotulo in leyenda)
+            renglones = math.ceil(letras / (12 * self.figura.get_figwidth()))
+            columnas = math.ceil(len(leyenda) / renglones)
             self.figura.legend(
                 leyenda.values(), leyenda, loc="outside lower center", ncols=columnas, frameon=False
             )

@@ -51,7 +51,9 @@ def _cotejar(respuesta: Any, correcto: Any, errores: dict[str, Any], rtol: float
 
 def _revisar_simulaciones(respuesta: Any, ideales: Tensor, n: int) -> None:
     ruido = _tensor(respuesta)
-    compartido = "Todas las simulaciones comparten un mismo sorteo del ruido: hace falta uno por dato."
+    compartido = (
+        "Todas las simulaciones comparten un mismo sorteo del ruido: hace falta uno por dato."
+    )
     _exigir(ruido.shape != ideales.shape, compartido)
     _exigir(ruido.shape == (n, len(ideales)), "Debe haber una fila por experimento simulado.")
     ruido = ruido - ideales
@@ -105,7 +107,9 @@ def grilla(f: Callable) -> None:
         x, densidad = map(_tensor, respuesta)
         _exigir(densidad.sum() > 0, "La exponencial dio cero: antes hay que restar el máximo.")
         _exigir(abs(densidad.sum() - 1) > 0.01, "Suma 1, pero una densidad debe tener área 1.")
-        _exigir(abs(torch.trapezoid(densidad, x) - 1) < 0.01, "Falta normalizar: el área debe ser 1.")
+        _exigir(
+            abs(torch.trapezoid(densidad, x) - 1) < 0.01, "Falta normalizar: el área debe ser 1."
+        )
         _cotejar(densidad, (-2 * (x - 3) ** 2).exp() * math.sqrt(2 / math.pi), {}, rtol=0.01)
 
 
@@ -202,7 +206,9 @@ def pendulo(f: Callable) -> None:
 def tiempo_con_h0(f: Callable) -> None:
     g, h0 = _tensor(9.0), _tensor(0.05)
     errores = {
-        "Falta restar lo que tarda en llegar a la primera puerta.": tiempo_de_caida(ALTURAS + h0, g),
+        "Falta restar lo que tarda en llegar a la primera puerta.": tiempo_de_caida(
+            ALTURAS + h0, g
+        ),
         "La pelota recorre h además de h0.": tiempo_de_caida(ALTURAS - h0, g, h0=h0),
     }
     _cotejar(f(ALTURAS, g, h0), tiempo_de_caida(ALTURAS, g, h0=h0), errores)

@@ -91,7 +91,9 @@ class Mezcla(Campana):
     def sortear(self, cantidad: int) -> Tensor:
         """Elige una campana para cada punto y sortea de ella."""
         acumulados = self.pesos.cumsum(0)
-        cual = torch.searchsorted(acumulados, acumulados[-1] * torch.rand(cantidad, dtype=torch.float64))
+        cual = torch.searchsorted(
+            acumulados, acumulados[-1] * torch.rand(cantidad, dtype=torch.float64)
+        )
         return super().sortear(cantidad)[cual, torch.arange(cantidad)]
 
     def log_q(self, puntos: Tensor) -> Tensor:

@@ -1,0 +1,13 @@
+# El torch de conda-forge es solo para CPU; el que instala pip en Linux pesa varios GB.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pytorch-cpu=2.13.0
+  - jupyterlab>=4
+  - ipywidgets=8.1.8
+  - matplotlib-base>=3.10
+  - pandas>=2.2
+  - openpyxl>=3.1
+  - beautifulsoup4>=4.12
+  - pip
