@@ -21,7 +21,7 @@ PYTHON = ENTORNO / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def preparar() -> None:
-    """Instala lo necesario en .venv. El sello se escribe al final: si falta, se empieza de nuevo."""
+    """Instala todo en .venv. El sello se escribe al final: si falta, se empieza de nuevo."""
     sello = ENTORNO / "instalado.txt"
     pedido = f"{RAIZ}\n{(RAIZ / 'requirements.txt').read_text(encoding='utf-8')}"
     usable = sello.exists() and PYTHON.exists()
@@ -29,15 +29,11 @@ def preparar() -> None:
         return
     print("Instalando el curso en .venv; puede tardar varios minutos.", flush=True)
     sello.unlink(missing_ok=True)
-    # Si este mismo Python es el de .venv, no puede borrarse a sí mismo.
-    if Path(sys.prefix).resolve() != ENTORNO.resolve():
-        # Un entorno a medio instalar se vacía; uno sano conserva lo que el usuario le agregó.
-        if subprocess.call(
-            [sys.executable, "-m", "venv", *([] if usable else ["--clear"]), ENTORNO]
-        ):
-            sys.exit(
-                "No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv."
-            )
+    # Un entorno a medio instalar se vacía; uno sano conserva lo que el usuario le agregó.
+    crear = [sys.executable, "-m", "venv", *([] if usable else ["--clear"]), str(ENTORNO)]
+    en_uso = Path(sys.prefix).resolve() == ENTORNO.resolve()  # No puede borrarse a sí mismo.
+    if not en_uso and subprocess.call(crear):
+        sys.exit("No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv.")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-r", "requirements.txt"], cwd=RAIZ):
         sys.exit("Falló la instalación. Repetir la orden, o consultar docs/instalacion.md.")
     sello.write_text(pedido, encoding="utf-8")

@@ -7,6 +7,16 @@ from typing import Any
 from ..inferencia.ejecucion import calculo
 from .pruebas import PRUEBAS, Pista
 
+# Un fragmento de un error frecuente de Python o de torch, y qué suele significar.
+CONSEJOS = {
+    "axis": "Con tensores, usar x.sum() o x.mean() en lugar de np.sum(x) o np.mean(x).",
+    "only one element": "Las funciones de math no aceptan vectores: usar las de torch.",
+    "Boolean value": "Para combinar condiciones entre tensores, usar (a < x) & (x < b).",
+    "Got: Bool": "Antes de promediar condiciones hay que convertirlas con .double().",
+    "division by zero": "¿Dio cero una exponencial? Conviene restar antes los logaritmos.",
+    "must match the size": "Las formas no encajan: revisar qué es fila y qué es columna.",
+}
+
 
 @dataclass(frozen=True)
 class Veredicto:
@@ -43,5 +53,6 @@ def verificar(ejercicio: str, funcion: Callable, semilla: int | None = 0) -> Ver
     except Pista as pista:
         return Veredicto(False, f"✗ Todavía no. {pista}")
     except Exception as error:  # Cualquier falla del código del estudiante se informa igual.
-        return Veredicto(False, f"✗ La función falló con {type(error).__name__}: {error}")
+        consejo = next((c for clave, c in CONSEJOS.items() if clave in str(error)), "")
+        return Veredicto(False, f"✗ La función falló. {consejo}\n{type(error).__name__}: {error}")
     return Veredicto(True, "✓ Correcto.")

@@ -64,6 +64,10 @@ class Lienzo:
             self.figura.legend(
                 leyenda.values(), leyenda, loc="outside lower center", ncols=columnas, frameon=False
             )
+        # Un rótulo con signos $ es texto, no una fórmula.
+        rotulos = [t for ax in self.ejes for t in (ax.xaxis.label, ax.yaxis.label, ax.title)]
+        for texto in rotulos + [t for caja in self.figura.legends for t in caja.texts]:
+            texto.set_parse_math(False)
         for trazo in trazos:
             trazo.set_animated(True)  # matplotlib saltea lo «animado» al pintar la figura.
         self._agg.draw()

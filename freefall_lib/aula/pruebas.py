@@ -57,10 +57,16 @@ def _revisar_simulaciones(respuesta: Any, ideales: Tensor, n: int) -> None:
     _exigir(ruido.shape != ideales.shape, compartido)
     _exigir(ruido.shape == (n, len(ideales)), "Debe haber una fila por experimento simulado.")
     ruido = ruido - ideales
-    _exigir(ruido.std(0).min() > 1e-7, compartido)
+    _exigir(ruido.abs().max() > 1e-6, "Falta sumar el ruido.")
+    desvio = ruido.std(0).mean()
+    _exigir(desvio > 1e-7, compartido)
     _exigir(ruido.T.corrcoef()[0, 1] < 0.5, "Los datos de un experimento comparten el mismo ruido.")
-    _exigir(abs(ruido.std() / SIGMA**2 - 1) > 0.1, "El ruido se multiplica por σ, no por σ².")
-    _exigir(abs(ruido.std() / SIGMA - 1) < 0.04, "El desvío del ruido no es σ: ¿es randn, con n?")
+    _exigir(abs(desvio / SIGMA**2 - 1) > 0.1, "El ruido se multiplica por σ, no por σ².")
+    _exigir(
+        abs(desvio / SIGMA - 1) < 0.04,
+        "El desvío del ruido no es el σ recibido. ¿Se usó ese argumento? ¿Y torch.randn, que es "
+        "normal, en lugar de torch.rand?",
+    )
     _exigir(ruido.mean(0).abs().max() < 0.1 * SIGMA, "El valor medio no es el de la fórmula ideal.")
 
 
@@ -133,6 +139,9 @@ def metropolis(f: Callable) -> None:
     cadena = _tensor(f(lambda x: -2 * abs(_tensor(x) - 3) - 5, 2.0, 1.5, 20_000)).flatten()
     lejania = (cadena - 3).abs()
     repite, se_escapa = (cadena.diff() == 0).any(), len(cadena) > 1 and lejania.max() > 25
+    saltos = cadena.diff()
+    _exigir(saltos.any(), "La cadena nunca se mueve: revisar la propuesta y la comparación.")
+    _exigir(saltos.min() < 0 < saltos.max(), "Solo va hacia un lado: el salto debe ser normal.")
     _exigir(not (se_escapa and repite), "La cadena huye del pico: el cociente está invertido.")
     _exigir(not se_escapa, "Se acepta todo: comparar u con r, o ln u con ln r.")
     _exigir((lejania.diff() > 0).any(), "Nunca baja: se compara u con ln r; debe ser ln u < ln r.")
@@ -140,7 +149,7 @@ def metropolis(f: Callable) -> None:
     _exigir(len(cadena) in (20_000, 20_001), "Debe haber un valor por paso, sin quitar el burn-in.")
     _exigir(
         abs(cadena.mean() - 3) < 0.08 and abs(cadena.std() * math.sqrt(2) - 1) < 0.12,
-        "La distribución no es la pedida: al aceptar, ¿se actualizan el punto y su log_p?",
+        "La distribución no es la pedida. ¿Es u uniforme? ¿Se actualizan el punto y su log_p?",
     )
 
 
@@ -160,8 +169,10 @@ def distancia(f: Callable) -> None:
 @prueba
 def abc(f: Callable) -> None:
     def simular(valores: Any) -> Tensor:
-        medias = _tensor(valores).reshape(-1, 1).expand(-1, 2)
-        return (medias + 0.3 * torch.randn_like(medias)).squeeze(0)
+        medias = _tensor(valores)
+        es_columna = medias.shape[1:] == (1,) or medias.numel() == 1
+        _exigir(es_columna, "simular espera una columna de propuestas: propuestas[:, None].")
+        return medias.reshape(-1, 1) + 0.3 * torch.randn(medias.numel(), 2)
 
     try:
         aceptadas = _tensor(f(simular, _tensor([3, 3]), 1.0, 6.0, 40_000, 0.3)).flatten()
@@ -228,7 +239,7 @@ def probabilidades(f: Callable) -> None:
 @prueba
 def rango(f: Callable) -> None:
     muestras, verdaderos = torch.randn(7, 50).double(), torch.randn(7).double()
-    respuesta, debajo = _tensor(f(muestras, verdaderos)), (muestras.T < verdaderos).double().mean(0)
+    respuesta, debajo = _tensor(f(muestras, verdaderos)), (verdaderos > muestras.T).double().mean(0)
     _exigir(respuesta.numel() == 7, EJE)
     errores = {"Se cuentan las de abajo.": 1 - debajo, "Se pide una fracción.": 50 * debajo}
     _cotejar(respuesta, debajo, errores)

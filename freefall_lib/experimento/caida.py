@@ -10,7 +10,7 @@ from torch.distributions import Distribution
 
 from ..inferencia.entradas import numero, positivo
 from ..inferencia.modelo import Modelo
-from .controles import avisar_si_hay_un_atipico, exigir_unidades_del_si
+from .controles import buscar_un_atipico, exigir_unidades_del_si
 from .datos import Experimento
 from .fisica import cronometrar, tramo
 
@@ -57,7 +57,7 @@ def caida_libre(
         ruido = torch.randn(len(datos), len(next(iter(incognitas.values()))), dtype=torch.float32)
         return ruido.mul_(sigma.where(sigma > 0, math.nan).float()).add_(ideales.float()).T
 
-    revisar = partial(avisar_si_hay_un_atipico, datos, conocidos)
+    revisar = partial(buscar_un_atipico, datos, conocidos)
     modelo = Modelo(priors, datos.tiempos, simular, log_verosimilitud, UNIDADES, revisar)
     exigir_unidades_del_si(datos, modelo, conocidos)
     return modelo
@@ -70,7 +70,8 @@ def _gaussiana(sigma: Tensor, n: int) -> tuple[Tensor, Tensor]:
 
 def _separar(parametros: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Tensor]]:
     """Aparta las incógnitas de los valores conocidos y rechaza lo físicamente imposible."""
-    priors, conocidos = {}, {}
+    priors: dict[str, Any] = {}
+    conocidos = {}
     for nombre, valor in parametros.items():
         if isinstance(valor, Distribution):
             priors[nombre] = valor

@@ -28,10 +28,13 @@ _NOMBRES = {
 }
 _ADORNOS = "de|del|la|of|caida|libre|vuelo|medid[oa]s?|drop|fall|free|flight|measured"
 _REPETICION = "intento|prueba|ensayo|medicion|medida|repeticion|toma|trial|run"
-ES_UN_RESUMEN = re.compile(
-    r"\b(prom(edios?)?|medias?|mediana|mean|median|average|avg|total(es)?|sumas?|sum|"
-    r"desv\w*|std\w*|sd|error|incert\w*|uncert\w*|varian\w*|min(imo)?|max(imo)?)\b"
+_RESUMENES = (
+    r"prom(edios?)?|medi[ao]s?|mediana|mean|median|average|avg|total(es)?|sumas?|sum|"
+    r"desv\w*|std\w*|sd|incert\w*|uncert\w*|varian\w*|minimo|maximo"
 )
+# El rótulo de una fila que resume a las demás, y uno que podría serlo («Max» es también un nombre).
+ES_UN_RESUMEN = re.compile(rf"((t|tiempo|valor) )?({_RESUMENES})\W*(estandar|dev\w*|\(.*\))?\W*")
+PARECE_UN_RESUMEN = re.compile(rf"\b({_RESUMENES}|min|max|error)\b")
 
 
 def simplificar(texto: str) -> str:

@@ -13,7 +13,10 @@ def tiempo_de_caida(alturas: Any, g: Any, t0: Any = 0.0, h0: Any = 0.0, k: Any =
     arranca (m); `k`, el rozamiento con el aire (1/m), que frena con una aceleración k·v².
     """
     alturas, g, t0, h0 = (torch.as_tensor(x, dtype=torch.float64) for x in (alturas, g, t0, h0))
-    return cronometrar(tramo(alturas, h0, k), g, t0)
+    tiempos = cronometrar(tramo(alturas, h0, k), g, t0)
+    if not tiempos.isfinite().all():
+        raise ValueError("g debe ser positiva, y las alturas, h0 y k, positivos o cero.")
+    return tiempos
 
 
 def cronometrar(x: Tensor, g: Tensor, t0: Tensor) -> Tensor:

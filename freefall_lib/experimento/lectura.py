@@ -6,7 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 from ..inferencia.entradas import positivo
-from .columnas import ES_UN_RESUMEN, UNIDADES, interpretar, simplificar, unidad_de
+from .columnas import (
+    ES_UN_RESUMEN,
+    PARECE_UN_RESUMEN,
+    UNIDADES,
+    interpretar,
+    simplificar,
+    unidad_de,
+)
 from .datos import Experimento
 from .planilla import contenido_de
 from .tabla import NUMERO, Tabla, ubicar
@@ -97,26 +104,36 @@ def _exigir_columnas(tabla: Tabla, pedidas: dict, altura: float | None) -> None:
         raise ValueError(f"{hay}, y no se sabe cuál trae las alturas: elegir con columna_altura.")
     if linea := tabla.desborda():
         raise ValueError(
-            f"La línea {linea} tiene más celdas que el encabezado. Si la coma es a la vez decimal "
-            "y separador, guardar con punto y coma; si no, dar nombre a todas las columnas."
+            f"La línea {linea} tiene números en una columna sin nombre. Si son repeticiones, "
+            "titularlas t1, t2… o listarlas en columna_tiempo. Si la coma es a la vez decimal y "
+            "separador, guardar el archivo con punto y coma."
         )
 
 
 def _clasificar_filas(tabla: Tabla) -> tuple[list[str], dict[int, list[str]], list[int]]:
     """La fila de unidades, las de mediciones por número de línea, y las líneas omitidas."""
     usadas = [j for columnas in tabla.columnas.values() for j in columnas]
-    de_unidades, filas, omitidas = [""] * len(tabla.nombres), {}, []
+    filas: dict[int, list[str]] = {}
+    de_unidades, omitidas = [""] * len(tabla.nombres), []
     for linea, fila in enumerate(tabla.celdas[tabla.inicio :], start=tabla.inicio + 1):
         propias = [fila[j] for j in usadas]
-        if not any(propias) or fila == tabla.nombres:
+        if not any(propias) or fila == tabla.nombres or all("---" in c for c in propias):
             continue
-        primera = next(celda for celda in fila if celda)
+        textos = [simplificar(celda) for celda in fila if celda]
         sin_cifras = not any(re.search(r"\d", celda) for celda in propias)
-        es_frase = sum(map(bool, fila)) == 1 and re.search(r"^#|[^\W\d]{3}.* ", primera)
-        if sin_cifras and not (filas or any(de_unidades) or es_frase) and propias[-1]:
-            de_unidades = fila
-        elif not NUMERO.match(primera) and (es_frase or ES_UN_RESUMEN.search(simplificar(primera))):
+        # Una nota es una frase sola en su fila, que no puede ser una medición con un comentario.
+        es_nota = len(textos) == 1 and re.match(r"#|`|[^\W\d]{3}.* ", textos[0])
+        if es_nota and (sin_cifras or len(usadas) > 1):
             omitidas.append(linea)
+        elif sin_cifras and propias[-1] and not (filas or any(de_unidades)):
+            de_unidades = fila
+        elif any(map(ES_UN_RESUMEN.fullmatch, textos)):
+            omitidas.append(linea)
+        elif PARECE_UN_RESUMEN.search(textos[0]):
+            raise ValueError(
+                f"No se sabe si la línea {linea} («{textos[0][:40]}») es una medición o un resumen "
+                "de las demás: borrar esa fila o cambiarle el rótulo."
+            )
         else:
             filas[linea] = fila
     if not filas:

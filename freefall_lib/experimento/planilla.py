@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -67,21 +68,24 @@ def lecturas_posibles(contenido: bytes) -> Iterator[tuple[str | None, Celdas]]:
 
 
 def _hojas(contenido: bytes) -> list[tuple[str | None, Celdas]]:
+    with _leyendo_xlsx(), zipfile.ZipFile(io.BytesIO(contenido)) as comprimido:
+        descomprimido = sum(parte.file_size for parte in comprimido.infolist())
+    _exigir_que_quepa(descomprimido <= 5 * MAXIMO_DE_BYTES)
+    with _leyendo_xlsx():
+        libro = pd.ExcelFile(io.BytesIO(contenido), engine="openpyxl")
+        medidas = [(hoja.max_row or 0) * (hoja.max_column or 0) for hoja in libro.book]
+    _exigir_que_quepa(sum(medidas) <= MAXIMO_DE_CELDAS)
+    with _leyendo_xlsx(), libro:
+        hojas = pd.read_excel(libro, None, header=None, dtype=str, keep_default_na=False)
+    return [(nombre, _celdas(tabla)) for nombre, tabla in hojas.items()]
+
+
+@contextmanager
+def _leyendo_xlsx() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(contenido)) as comprimido:
-            descomprimido = sum(parte.file_size for parte in comprimido.infolist())
-        hojas = {}
-        if cabe := descomprimido <= 10 * MAXIMO_DE_BYTES:
-            with pd.ExcelFile(io.BytesIO(contenido), engine="openpyxl") as libro:
-                if cabe := all(
-                    (h.max_row or 0) * (h.max_column or 0) <= 10 * MAXIMO_DE_CELDAS
-                    for h in libro.book
-                ):
-                    hojas = libro.parse(None, header=None, dtype=str, keep_default_na=False)
+        yield
     except Exception as error:  # Un xlsx dañado falla de muchas maneras distintas.
         raise ValueError("El archivo no es un xlsx válido: guardarlo como xlsx o CSV.") from error
-    _exigir_que_quepa(cabe)
-    return [(nombre, _celdas(tabla)) for nombre, tabla in hojas.items()]
 
 
 def _celdas(tabla: pd.DataFrame) -> Celdas:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from .columnas import interpretar, simplificar
@@ -29,10 +29,14 @@ class Tabla:
         return completa, not self.desborda(), numeros
 
     def desborda(self) -> int | None:
-        """La primera línea con un número a la derecha del último encabezado, si la hay."""
-        ancho = max((j + 1 for j, nombre in enumerate(self.nombres) if nombre), default=None)
+        """La primera línea con un número sin encabezado justo a la derecha de una columna usada."""
+        usadas = {j for columnas in self.columnas.values() for j in columnas}
+        nombradas = [j for j, nombre in enumerate(self.nombres) if nombre]
+        # Una coma decimal tomada por separador corre las celdas más allá del último encabezado.
+        ultima = nombradas[-1:] if self.hoja is None else []
+        vecinas = {j + 1 for j in [*usadas, *ultima]} - usadas - set(nombradas)
         for i, fila in enumerate(self.celdas[self.inicio :], start=self.inicio + 1):
-            if ancho and self.hoja is None and any(map(str.isdecimal, fila[ancho : ancho + 1])):
+            if nombradas and any(NUMERO.fullmatch(fila[j]) for j in vecinas if j < len(fila)):
                 return i
         return None
 
@@ -66,6 +70,12 @@ def _con_encabezado(hoja: str | None, celdas: Celdas, pedidas: dict[str, Any]) -
             if len(halladas) > nombradas or (len(halladas) == nombradas < 2 and not hay_datos):
                 mejor, nombradas, inicio = fila, len(halladas), i + 1
                 hay_datos = False
+    debajo = celdas[inicio] if 0 < inicio < len(celdas) else []
+    if sum(interpretar(celda).repeticion is not None for celda in debajo) > 1:
+        # Un encabezado de dos pisos: «Tiempo (s)» abarca a «t1», «t2» y «t3».
+        arriba = accumulate(mejor, lambda anterior, celda: celda or anterior)
+        mejor = [f"{b} {a}" if b else solo for a, b, solo in zip(arriba, debajo, mejor)]
+        inicio += 1
     columnas = {magnitud: _elegir(mejor, magnitud, pedida) for magnitud, pedida in pedidas.items()}
     return Tabla(hoja, celdas, inicio, mejor, columnas)
 

@@ -1,6 +1,7 @@
 """ABC por rechazo: quedarse con las propuestas cuya simulación se parece a lo observado."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -86,7 +87,7 @@ class ResultadoABC(ResultadoConMuestras):
                 f"Con ε = {epsilon:.3g} no se acepta ninguna propuesta: la menor distancia fue "
                 f"{menor:.3g}. Probar con ε = {util:.3g}, o elegirlo con cuantil."
             )
-        resultado._revisar()
+        avisar(resultado.duda())
         return resultado
 
     def _momentos(self, nombre: str) -> tuple[float, float, float]:
@@ -100,22 +101,19 @@ class ResultadoABC(ResultadoConMuestras):
             f"propuestas aceptadas ({100 * self.tasa_aceptacion:.3g} %)"
         )
 
-    def _revisar(self) -> None:
+    def duda(self) -> str | None:
+        """Antes que nada, la tolerancia tiene que ser razonable."""
         if self.tasa_aceptacion > 0.9:
-            avisar("ABC aceptó casi todo y devuelve el prior: con este ε no se aprendió nada.")
-        elif self.n_aceptadas < 100:
-            avisar(f"Hay pocas aceptadas ({self.n_aceptadas}): faltan propuestas o un ε mayor.")
-        elif self._demasiado_ancha():
-            avisar("ABC da mucho más ancho que la posterior: bajar ε o usar otra estadística.")
-        else:
-            super()._revisar()
-
-    def _demasiado_ancha(self) -> bool:
-        """Si el modelo tiene verosimilitud: ¿la mayoría de las aceptadas cae lejos del pico?"""
-        if self.modelo.log_verosimilitud is None:
-            return False
+            return "ABC aceptó casi todo y devuelve el prior: con este ε no se aprendió nada."
+        if self.n_aceptadas < 100:
+            return f"Hay pocas aceptadas ({self.n_aceptadas}): faltan propuestas o un ε mayor."
+        if (motivo := super().duda()) or self.modelo.log_verosimilitud is None:
+            return motivo
+        # Si hay verosimilitud, se puede ver si la mayoría de las aceptadas cayó lejos del pico.
         log_p = self.modelo.log_posterior(self._aceptadas[:500])
-        return bool(log_p.max() - log_p.median() > len(self.modelo.priors) + 1)
+        if log_p.max() - log_p.median() > len(self.modelo.priors) + 1:
+            return "El resultado es mucho más ancho que la posterior: probar otro ε u otra estadística."
+        return None
 
 
 def abc_rechazo(
@@ -137,21 +135,32 @@ def abc_rechazo(
         raise ValueError(f"n_propuestas = {miles(total)} pasa de {miles(MAXIMO_DE_PROPUESTAS)}.")
     epsilon, _ = _tolerancia(epsilon, cuantil, total)
     resumir = _por_filas(estadistica)
-    guardadas: list[tuple[Tensor, Tensor]] = []
-    cantidad, alcance = 0, math.inf
+    # Se reserva el lugar de antemano; cuando se llena, se descartan las más lejanas.
+    lugar = min(total, 3 * MAXIMO_GUARDADAS // 2 + modelo.puntos_por_bloque)
+    propuestas = torch.empty(lugar, len(modelo.priors), dtype=torch.float64)
+    distancias = torch.empty(lugar, dtype=torch.float64)
+    usado, alcance = 0, math.inf
+
+    def guardar(nuevas: Tensor, sus_distancias: Tensor, desde: int) -> int:
+        if alcance < math.inf:
+            nuevas, sus_distancias = (
+                aceptar(x, sus_distancias, alcance) for x in (nuevas, sus_distancias)
+            )
+        hasta = desde + len(nuevas)
+        _exigir_que_quepan(hasta <= lugar and (epsilon or 0) <= alcance)
+        propuestas[desde:hasta], distancias[desde:hasta] = nuevas, sus_distancias
+        return hasta
+
     with calculo(semilla):
         referencia = resumir(modelo.observados[None])
         for bloque in bloques(0, total, modelo.puntos_por_bloque, total * len(modelo.observados)):
-            nuevas = proponer_y_medir(modelo, bloque.stop - bloque.start, resumir, referencia)
-            guardadas.append(nuevas if alcance == math.inf else _cercanas(*nuevas, alcance))
-            cantidad += len(guardadas[-1][1])
-            if cantidad > 1.5 * MAXIMO_GUARDADAS:
-                alcance = _distancia_numero(torch.cat([d for _, d in guardadas]), MAXIMO_GUARDADAS)
-                guardadas = [_cercanas(*par, alcance) for par in guardadas]
-                cantidad = sum(len(d) for _, d in guardadas)
-                _exigir_que_quepan((epsilon or 0) <= alcance and cantidad < 1.4 * MAXIMO_GUARDADAS)
-        propuestas, distancias = (torch.cat(partes) for partes in zip(*guardadas))
-    todas = ResultadoABC(modelo, total, math.inf, propuestas, distancias, alcance)
+            cantidad = bloque.stop - bloque.start
+            if usado + cantidad > lugar:
+                alcance = _distancia_numero(distancias[:usado], MAXIMO_GUARDADAS)
+                alcance = min(alcance, sys.float_info.max)  # Las NaN se descartan siempre.
+                usado = guardar(propuestas[:usado], distancias[:usado], 0)
+            usado = guardar(*proponer_y_medir(modelo, cantidad, resumir, referencia), usado)
+    todas = ResultadoABC(modelo, total, math.inf, propuestas[:usado], distancias[:usado], alcance)
     return todas.filtrar(epsilon, cuantil)
 
 
@@ -198,10 +207,6 @@ def _distancia_numero(distancias: Tensor, k: int) -> float:
     k = min(k, len(distancias)) - 1
     distancia = float(np.partition(distancias.numpy(), k)[k])
     return math.inf if math.isnan(distancia) else distancia
-
-
-def _cercanas(propuestas: Tensor, distancias: Tensor, alcance: float) -> tuple[Tensor, Tensor]:
-    return aceptar(propuestas, distancias, alcance), aceptar(distancias, distancias, alcance)
 
 
 def _por_filas(estadistica: Estadistica | None) -> Estadistica:

@@ -37,9 +37,10 @@ class Aviso(UserWarning):
     """El cálculo terminó, pero hay motivos para dudar del resultado."""
 
 
-def avisar(mensaje: str) -> None:
-    """Emite un aviso sin rutas de archivos, y lo repite si se repite el cálculo."""
-    warnings.warn_explicit(mensaje, Aviso, "freefall_lib", 0)
+def avisar(mensaje: str | None) -> None:
+    """Emite el aviso, si lo hay: sin rutas de archivos, y cada vez que se repita el cálculo."""
+    if mensaje:
+        warnings.warn_explicit(mensaje, Aviso, "freefall_lib", 0)
 
 
 def miles(cantidad: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .ejecucion import bloques, calculo, miles
+from .ejecucion import avisar, bloques, calculo, miles
 from .exploracion import nube_de_la_posterior
 from .modelo import Modelo
 from .propuestas import centro_y_forma
@@ -89,7 +89,7 @@ def posterior_en_grilla(modelo: Modelo) -> ResultadoGrilla:
             marginales[nombre], celdas = _afinar(modelo, nube, j)
             costo += celdas
         resultado = ResultadoGrilla(modelo, costo, marginales[nombre].log_evidencia, marginales)
-        resultado._revisar()
+        avisar(resultado.duda())
     return resultado
 
 

@@ -87,14 +87,15 @@ class ResultadoMCMC(ResultadoConMuestras):
             f"ESS = {miles(float(f'{ess:.2g}'))}, R̂ = {r_hat:.2f}"
         )
 
-    def _revisar(self) -> None:
+    def duda(self) -> str | None:
+        """Antes que nada, las cadenas tienen que haber recorrido la posterior."""
         ess, r_hat = self._peores()
         if ess < 400 or r_hat > 1.05:
-            return avisar(
+            return (
                 f"El muestreo no es confiable (ESS = {ess:.0f}, R̂ = {r_hat:.2f}; se busca "
                 "ESS > 400 y R̂ ≈ 1): probar con otro ancho, más pasos o más burn-in."
             )
-        super()._revisar()
+        return super().duda()
 
 
 def metropolis_hastings(
@@ -140,7 +141,7 @@ def metropolis_hastings(
             if meta == tope or (ess >= ESS_BUSCADO and r_hat < 1.01):
                 break
             meta = min(tope, round(meta * min(4, max(1.5, 1.2 * ESS_BUSCADO / (ess + 1)))))
-        resultado._revisar()
+        avisar(resultado.duda())
     return resultado
 
 

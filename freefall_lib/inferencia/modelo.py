@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .ejecucion import calculo
+from .ejecucion import bloques, calculo, miles
 from .entradas import entero, vector
 from .prior import PriorConjunto, distribucion
 
 NUMEROS_POR_BLOQUE = 100_000  # Los cálculos grandes van por bloques, para acotar la memoria.
+MAXIMO_DE_SIMULADOS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Modelo:
     simular: Callable[..., Tensor] | None = None
     log_verosimilitud: Callable[..., Tensor] | None = None
     unidades: Mapping[str, str] = field(default_factory=dict)
-    revisar: Callable[..., None] | None = None  # Recibe las medias posteriores; puede avisar.
+    revisar: Callable[..., str | None] | None = None  # De las medias posteriores a un aviso.
     prior: PriorConjunto = field(init=False)
 
     def __post_init__(self) -> None:
@@ -66,28 +68,37 @@ class Modelo:
             )
         cantidad = puntos.shape[0]
         if cantidad > self.puntos_por_bloque:
-            partes = puntos.split(self.puntos_por_bloque)
-            return torch.cat([self.log_posterior(parte, peso) for parte in partes])
+            return self._por_bloques(partial(self.log_posterior, peso=peso), puntos)
         # La verosimilitud nunca recibe un valor que el prior prohíbe, como un desvío negativo.
         admitidos = puntos.clamp(self.prior.bajo, self.prior.alto)
+        fuera, log_prior = (admitidos != puntos).any(1), self.prior.log_densidad(admitidos)
         log_v = self._llamar(self.log_verosimilitud, admitidos, (cantidad,), "log_verosimilitud")
-        log_p = torch.add(self.prior.log_densidad(admitidos), log_v, alpha=peso)
-        return log_p.masked_fill_((admitidos != puntos).any(1), -math.inf).nan_to_num_(
-            nan=-math.inf, neginf=-math.inf
-        )
+        log_p = torch.add(log_prior, log_v, alpha=peso).masked_fill_(fuera, -math.inf)
+        return log_p.nan_to_num_(nan=-math.inf, neginf=-math.inf)
 
     def simular_en(self, puntos: Tensor) -> Tensor:
         """Un experimento simulado por cada fila de `puntos`."""
         if self.simular is None:
             raise ValueError("Este modelo no tiene la función simular, que ABC necesita.")
-        return self._llamar(self.simular, puntos, (len(puntos), len(self.observados)), "simular")
+        forma = len(puntos), len(self.observados)
+        return self._llamar(self.simular, puntos.clone(), forma, "simular")
 
     def simular_del_prior(self, cantidad: int, semilla: int | None = None) -> tuple[Tensor, Tensor]:
         """Sortea puntos del prior y simula un experimento con cada uno; devuelve ambas cosas."""
+        if entero(cantidad, "cantidad") * len(self.observados) > MAXIMO_DE_SIMULADOS:
+            raise ValueError(
+                f"No se pueden guardar más de {miles(MAXIMO_DE_SIMULADOS)} de datos simulados: "
+                "abc_rechazo simula por bloques, sin guardarlos."
+            )
         with calculo(semilla):
-            puntos = self.prior.muestrear(entero(cantidad, "cantidad"))
-            partes = puntos.split(self.puntos_por_bloque)
-            return puntos, torch.cat([self.simular_en(parte) for parte in partes])
+            puntos = self.prior.muestrear(int(cantidad))
+            return puntos, self._por_bloques(self.simular_en, puntos, len(self.observados))
+
+    def _por_bloques(self, funcion: Callable, puntos: Tensor, *forma: int) -> Tensor:
+        valores, largo = puntos.new_empty(len(puntos), *forma), self.puntos_por_bloque
+        for bloque in bloques(0, len(puntos), largo, len(puntos) * len(self.observados)):
+            valores[bloque] = funcion(puntos[bloque])
+        return valores
 
     def _llamar(self, funcion: Callable, puntos: Tensor, forma: tuple, nombre: str) -> Tensor:
         """Llama a una función del usuario y comprueba la forma de lo que devuelve."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from torch import Tensor
 
-from .ejecucion import avisar, miles
+from .ejecucion import miles
 from .entradas import fraccion
 from .modelo import Modelo
 from .prior import limites
@@ -29,7 +29,7 @@ class Resumen:
     def cifras(self) -> list[str]:
         """Media, desvío e intervalo, sin los decimales que el error de Monte Carlo no sostiene."""
         precision = min(max(self.error_mc, self.desvio / 100), self.desvio)
-        decimales = max(0, -math.floor(math.log10(precision))) if precision > 0 else 3
+        decimales = max(0, -math.floor(math.log10(precision))) if 0 < precision < math.inf else 3
         valores = self.media, self.desvio, *self.intervalo
         media, desvio, bajo, alto = (f"{valor:z.{decimales}f}" for valor in valores)
         return [media, desvio, f"[{bajo}, {alto}]"]
@@ -96,8 +96,10 @@ class Resultado(ABC):
         filas = [[self.rotulo(n), *self.resumen(n).cifras()] for n in self.modelo.priors]
         return f"{self._titulo()}\n{tabular([['', *ENCABEZADO], *filas])}"
 
-    def _revisar(self) -> None:
-        """Avisa si un borde del prior corta la posterior, y deja que el modelo mire el ajuste."""
+    def duda(self) -> str | None:
+        """El principal motivo para desconfiar del resultado, si hay alguno."""
+        if self.modelo.revisar and (motivo := self.modelo.revisar(**self.medias())):
+            return motivo
         for nombre, prior in self.modelo.priors.items():
             media, desvio, _ = self._momentos(nombre)
             for borde, cola in zip(limites(prior), (0.05, 0.95)):
@@ -105,12 +107,11 @@ class Resultado(ABC):
                 if borde != 0 and abs(borde - media) < 6 * desvio:
                     extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
                     if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
-                        return avisar(
+                        return (
                             f"La posterior de {nombre} se apoya en el borde del prior ({borde:g}),"
                             " así que el resultado depende de ese límite: conviene revisarlo."
                         )
-        if self.modelo.revisar:
-            self.modelo.revisar(**self.medias())
+        return None
 
 
 class ResultadoConMuestras(Resultado):

@@ -1,0 +1,30 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+import freefall_lib as ff
+from scripts.notebooks import RAIZ
+
+settings.register_profile("curso", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("curso")
+
+
+@pytest.fixture
+def datos():
+    return ff.datos_de_ejemplo()
+
+
+@pytest.fixture
+def modelo(datos):
+    return ff.caida_libre(datos, g=(5, 15), sigma_t=0.02)
+
+
+@pytest.fixture
+def copia(tmp_path):
+    """Una copia del proyecto, para las órdenes que lo modifican."""
+    carpeta = tmp_path / "curso"
+    shutil.copytree(
+        RAIZ, carpeta, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
+    )
+    return carpeta
