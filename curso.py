@@ -9,7 +9,6 @@ python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
 """
 
 import os
-import secrets
 import signal
 import subprocess
 import sys
@@ -21,30 +20,31 @@ PYTHON = ENTORNO / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def preparar() -> None:
-    """Instala todo en .venv. El sello se escribe al final: si falta, se empieza de nuevo."""
+    """Instala todo en .venv. El sello queda vacío mientras dura la instalación."""
     sello = ENTORNO / "instalado.txt"
     pedido = f"{RAIZ}\n{(RAIZ / 'requirements.txt').read_text(encoding='utf-8')}"
-    usable = sello.exists() and PYTHON.exists()
-    if usable and sello.read_text(encoding="utf-8") == pedido:
+    anterior = sello.read_text(encoding="utf-8") if sello.exists() else None
+    if anterior == pedido and PYTHON.exists():
         return
     print("Instalando el curso en .venv; puede tardar varios minutos.", flush=True)
-    sello.unlink(missing_ok=True)
-    # Un entorno a medio instalar se vacía; uno sano conserva lo que el usuario le agregó.
-    crear = [sys.executable, "-m", "venv", *([] if usable else ["--clear"]), str(ENTORNO)]
+    # Un entorno a medio instalar se vacía; cualquier otro conserva lo que el usuario le agregó.
+    crear = [sys.executable, "-m", "venv", *(["--clear"] if anterior == "" else []), str(ENTORNO)]
+    if not ENTORNO.exists():
+        ENTORNO.mkdir()
+        sello.touch()
     en_uso = Path(sys.prefix).resolve() == ENTORNO.resolve()  # No puede borrarse a sí mismo.
     if not en_uso and subprocess.call(crear):
         sys.exit("No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv.")
+    sello.write_text("", encoding="utf-8")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-r", "requirements.txt"], cwd=RAIZ):
         sys.exit("Falló la instalación. Repetir la orden, o consultar docs/instalacion.md.")
     sello.write_text(pedido, encoding="utf-8")
 
 
-def ejecutar(
-    python: Path | str, *argumentos: str, carpeta: Path | None = None, **variables: str
-) -> int:
+def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None) -> int:
     """Corre `python -m ...` y espera a que termine; Ctrl+C lo atiende el programa lanzado."""
     rutas = f"{Path(python).parent}{os.pathsep}{os.environ.get('PATH', '')}"
-    entorno = os.environ | {"PATH": rutas, "PYTHONUTF8": "1", "PYTHONPATH": str(RAIZ)} | variables
+    entorno = os.environ | {"PATH": rutas, "PYTHONUTF8": "1", "PYTHONPATH": str(RAIZ)}
     proceso = subprocess.Popen([python, "-m", *argumentos], cwd=carpeta, env=entorno)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: proceso.terminate())
@@ -65,7 +65,6 @@ def abrir(opciones: list[str]) -> int:
         "--LabApp.default_url=/lab/tree/notebooks/01_problema.ipynb",
         *opciones,
         carpeta=RAIZ,
-        JUPYTER_TOKEN=secrets.token_hex(24),
     )
 
 

@@ -23,8 +23,10 @@ class Problema:
     def __post_init__(self) -> None:
         fotopuertas = self.nombre == "fotopuertas"
         self.datos = ff.datos_de_fotopuertas() if fotopuertas else ff.datos_de_ejemplo()
-        self.h, self.t = self.datos.alturas.numpy(), self.datos.tiempos.numpy()
-        self.priors = {"g": (5, 15)} | ({"sigma_t": (1e-4, 0.05), "h0": (0, 0.03)} if fotopuertas else {})
+        self.h, self.t = self.datos.alturas.numpy().copy(), self.datos.tiempos.numpy().copy()
+        self.priors = {"g": (5, 15)} | (
+            {"sigma_t": (1e-4, 0.05), "h0": (0, 0.03)} if fotopuertas else {}
+        )
         self.bajo, self.alto = np.array(list(self.priors.values()), dtype=float).T
         zona = [(9.5, 9.95), (0.0008, 0.0019), (0.005, 0.0072)] if fotopuertas else [(5, 15)]
         ejes = np.meshgrid(*(np.linspace(*extremos, 41) for extremos in zona))
@@ -52,12 +54,14 @@ class Problema:
         return self.media + z @ self.forma.T
 
 
-def con_emcee(p: Problema, muestras: int) -> Callable:
+def con_emcee(p: Problema, muestras: int, diferencial: bool = True) -> Callable:
     import emcee
 
     def correr() -> Any:
-        movida = emcee.moves.DEMove()  # Rinde más aquí que la que trae por omisión.
-        s = emcee.EnsembleSampler(256, len(p.bajo), p.log_p, args=[np], vectorize=True, moves=movida)
+        movida = emcee.moves.DEMove() if diferencial else None
+        s = emcee.EnsembleSampler(
+            256, len(p.bajo), p.log_p, args=[np], vectorize=True, moves=movida
+        )
         s.run_mcmc(p.inicio(256), muestras // 256)
         return s.get_chain()[..., 0].T
 
@@ -72,7 +76,9 @@ def con_pymc(p: Problema, muestras: int) -> Callable:
         with pm.Model():
             ideales, sigma = p.prediccion(*(pm.Uniform(n, *par) for n, par in p.priors.items()))
             pm.Normal("t", ideales, sigma, observed=p.t)
-            traza = pm.sample(muestras // 2, tune=300, chains=2, nuts_sampler="nutpie", progressbar=False)
+            traza = pm.sample(
+                muestras // 2, tune=300, chains=2, nuts_sampler="nutpie", progressbar=False
+            )
         return traza.posterior["g"].values
 
     return correr
@@ -98,7 +104,9 @@ def con_numpyro(p: Problema, muestras: int) -> Callable:
     return correr
 
 
-def con_blackjax(p: Problema, muestras: int, cadenas: int = 128, independiente: bool = False) -> Callable:
+def con_blackjax(
+    p: Problema, muestras: int, cadenas: int = 128, independiente: bool = False
+) -> Callable:
     import blackjax
     import jax
     import jax.numpy as jnp
@@ -111,10 +119,14 @@ def con_blackjax(p: Problema, muestras: int, cadenas: int = 128, independiente: 
         metodo = blackjax.irmh(
             log_p,
             lambda clave: p.media + ancha @ jax.random.normal(clave, (d,)),
-            lambda _, hacia: -0.5 * ((np.linalg.inv(ancha) @ (hacia.position - p.media)) ** 2).sum(),
+            lambda _, hacia: (
+                -0.5 * ((np.linalg.inv(ancha) @ (hacia.position - p.media)) ** 2).sum()
+            ),
         )
     else:
-        metodo = blackjax.additive_step_random_walk.normal_random_walk(log_p, 2.4 / d**0.5 * p.forma)
+        metodo = blackjax.additive_step_random_walk.normal_random_walk(
+            log_p, 2.4 / d**0.5 * p.forma
+        )
 
     def paso(estados: Any, clave: Any) -> Any:
         estados, _ = jax.vmap(metodo.step)(jax.random.split(clave, cadenas), estados)

@@ -51,10 +51,14 @@ def ess_si_es_correcto(muestras: Any, media: float, desvio: float) -> float:
     return ess
 
 
-def con_el_curso(p: Problema, _: int = 0, metodo: str = "metropolis_hastings", **opciones: Any) -> Callable:
+def con_el_curso(
+    p: Problema, _: int = 0, metodo: str = "metropolis_hastings", **opciones: Any
+) -> Callable:
     """Incluye armar el modelo, el ajuste y los diagnósticos."""
     armar, inferir, parametros = ff.caida_libre, getattr(ff, metodo), {"sigma_t": 0.02} | p.priors
-    return lambda: np.atleast_2d(inferir(armar(p.datos, **parametros), **opciones).muestras("g").numpy())
+    return lambda: np.atleast_2d(
+        inferir(armar(p.datos, **parametros), **opciones).muestras("g").numpy()
+    )
 
 
 def una_primera_llamada(preparar: Callable, p: Problema, muestras: int) -> tuple[float, float]:
@@ -67,7 +71,8 @@ def primera() -> None:
     """La primera llamada hasta ESS ≥ 10 000, con la compilación y sin los import."""
     candidatos: dict[str, Callable] = {
         "curso": con_el_curso,
-        "emcee": pares.con_emcee,
+        "emcee, DEMove": pares.con_emcee,
+        "emcee, por omisión": partial(pares.con_emcee, diferencial=False),
         "PyMC con nutpie": pares.con_pymc,
         "NumPyro": pares.con_numpyro,
         "BlackJAX, saltos": pares.con_blackjax,
@@ -79,12 +84,16 @@ def primera() -> None:
             muestras, tiempos = 20_000, list[float]()
             while len(tiempos) < 3:
                 with ProcessPoolExecutor(1, contexto) as proceso:
-                    tiempo, ess = proceso.submit(una_primera_llamada, preparar, p, muestras).result()
+                    tiempo, ess = proceso.submit(
+                        una_primera_llamada, preparar, p, muestras
+                    ).result()
                 if ess >= 10_000:
                     tiempos.append(tiempo)
                 else:  # Los intentos que no llegan no se le cobran.
                     muestras = round(muestras * 10_500 / ess)
-            print(f"{p.nombre}, {nombre}: {1000 * statistics.median(tiempos):.0f} ms (ESS {ess:.0f})")
+            print(
+                f"{p.nombre}, {nombre}: {1000 * statistics.median(tiempos):.0f} ms (ESS {ess:.0f})"
+            )
 
 
 def en_caliente(candidatos: dict[str, Callable], media: float, desvio: float, veces: int) -> None:
@@ -113,7 +122,9 @@ def cadena() -> None:
     """Una cadena de 20 000 pasos."""
     p = Problema("ejemplo")
     curso = con_el_curso(p, n_pasos=20_000, ancho=0.15, inicial=10, burn_in=3000, n_cadenas=1)
-    en_caliente({"curso": curso, "un for": pares.con_un_for(p, 20_000)}, p.media[0], p.forma[0, 0], 7)
+    en_caliente(
+        {"curso": curso, "un for": pares.con_un_for(p, 20_000)}, p.media[0], p.forma[0, 0], 7
+    )
 
 
 def abc() -> None:
@@ -125,7 +136,9 @@ def abc() -> None:
         "un lote": pares.con_un_lote(p, 500_000),
         "sbi": pares.con_un_lote(p, 500_000, usar_sbi=True),
     }
-    en_caliente(candidatos, np.average(g, weights=pesos), np.cov(g, aweights=pesos, ddof=0) ** 0.5, 31)
+    en_caliente(
+        candidatos, np.average(g, weights=pesos), np.cov(g, aweights=pesos, ddof=0) ** 0.5, 31
+    )
 
 
 def deslizadores() -> None:
@@ -141,14 +154,17 @@ def _deslizar(explorador: Any, control: Any) -> str:
     def rehacer() -> None:
         lienzo = Lienzo(len(explorador.lienzo.ejes))
         with contextlib.suppress(ValueError):
-            explorador.dibujar(*lienzo.ejes, **{n: c.value for n, c in explorador.controles.items()})
+            explorador.dibujar(
+                *lienzo.ejes, **{n: c.value for n, c in explorador.controles.items()}
+            )
         lienzo.figura.legend(loc="outside lower center", ncols=4)
         lienzo.figura.savefig(io.BytesIO(), format="png")
 
     inicial, cantidad = control.index, len(control.options)
     indices = [*range(inicial + 1, cantidad), *range(inicial + 1)] * 2
     pares_de_tiempos = [
-        (cronometrar(partial(setattr, control, "index", i))[0], cronometrar(rehacer)[0]) for i in indices
+        (cronometrar(partial(setattr, control, "index", i))[0], cronometrar(rehacer)[0])
+        for i in indices
     ]
     mover, de_cero = 1000 * np.median(pares_de_tiempos, axis=0)
     peor = 1000 * max(pares_de_tiempos)[0]
@@ -169,7 +185,9 @@ def llamadas() -> None:
 def _llamadas_con(n: int) -> dict[str, Callable]:
     azar = np.random.default_rng(n)
     h = azar.uniform(0.1, 2, n)
-    datos = ff.Experimento(h, ff.tiempo_de_caida(h, 9.6, t0=0.004).numpy() + azar.normal(0, 0.007, n))
+    datos = ff.Experimento(
+        h, ff.tiempo_de_caida(h, 9.6, t0=0.004).numpy() + azar.normal(0, 0.007, n)
+    )
     archivo = "h,t\n" + "\n".join(f"{a:.3f},{t:.4f}" for a, t in zip(h, datos.tiempos))
     armar = partial(ff.caida_libre, datos, g=(5, 15), sigma_t=0.007)
     uno, tres = armar(), ff.caida_libre(datos, g=(5, 15), t0=(-0.1, 0.1))

@@ -20,11 +20,12 @@ def modelo(datos):
     return ff.caida_libre(datos, g=(5, 15), sigma_t=0.02)
 
 
+def copiar_el_curso(destino):
+    sobrantes = shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
+    return shutil.copytree(RAIZ, destino / "curso", ignore=sobrantes)
+
+
 @pytest.fixture
 def copia(tmp_path):
     """Una copia del proyecto, para las órdenes que lo modifican."""
-    carpeta = tmp_path / "curso"
-    shutil.copytree(
-        RAIZ, carpeta, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
-    )
-    return carpeta
+    return copiar_el_curso(tmp_path)

@@ -43,7 +43,8 @@ def test_instala_una_vez_y_se_recupera_de_una_interrupcion(copia, monkeypatch):
         curso.preparar()
     curso.preparar()
     curso.preparar()
-    assert ordenes == [["venv", "--clear"], ["pip", "install"]] * 2
+    assert [orden[0] for orden in ordenes] == ["venv", "pip"] * 2
+    assert "--clear" not in ordenes[0] and "--clear" in ordenes[2]
     (copia / "requirements.txt").write_text("otra cosa")
     curso.preparar()
     assert len(ordenes) == 6 and "--clear" not in ordenes[4]

@@ -53,10 +53,12 @@ class ResultadoABC(ResultadoConMuestras):
         with calculo():
             return aceptar(self._propuestas, self._distancias, self.epsilon)
 
+    @calculo()
     def muestras(self, nombre: str) -> Tensor:
         """Los valores aceptados, de forma (aceptadas,)."""
         return self._aceptadas[:, self.modelo.columna(nombre)].clone()
 
+    @calculo()
     def historia(self, nombre: str) -> tuple[Tensor, Tensor]:
         """Las propuestas guardadas, aceptadas o no, y sus distancias."""
         return self._propuestas[:, self.modelo.columna(nombre)].clone(), self._distancias.clone()

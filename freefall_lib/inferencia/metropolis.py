@@ -1,6 +1,5 @@
 """Prepara, corre y revisa las cadenas. El algoritmo en sí está en `cadena.py`."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import cadena, diagnosticos
+from . import cadena
+from .diagnosticos import Diagnostico, diagnosticar
 from .ejecucion import avisar, bloques, calculo, miles
 from .entradas import entero, positivo, vector
 from .exploracion import nube_de_la_posterior
@@ -33,16 +33,19 @@ class ResultadoMCMC(ResultadoConMuestras):
     _propuestas: Tensor  # (pasos, cadenas, incógnitas)
     _aceptadas: Tensor  # (pasos, cadenas)
 
+    @calculo()
     def muestras(self, nombre: str) -> Tensor:
         """Las muestras posteriores al burn-in, de forma (cadenas, pasos)."""
         return self._estados[self.burn_in :, :, self.modelo.columna(nombre)].T.clone()
 
+    @calculo()
     def historia(self, nombre: str) -> tuple[Tensor, Tensor, Tensor]:
         """El recorrido desde el punto inicial, las propuestas y si se aceptaron, por cadena."""
         j = self.modelo.columna(nombre)
         recorrido = torch.cat([self._inicio[None, :, j], self._estados[:, :, j]])
         return recorrido.T, self._propuestas[:, :, j].T.clone(), self._aceptadas.T.clone()
 
+    @calculo()
     def cadena(self, i: int) -> "ResultadoMCMC":
         """El resultado de la cadena i sola."""
         estados, propuestas = self._estados[:, [i]], self._propuestas[:, [i]]
@@ -57,26 +60,22 @@ class ResultadoMCMC(ResultadoConMuestras):
 
     def ess(self, nombre: str) -> float:
         """El tamaño efectivo de muestra, entre todas las cadenas."""
-        return self._diagnosticos[self.modelo.columna(nombre)][0]
+        return self._diagnosticos[self.modelo.columna(nombre)].ess
 
     def r_hat(self, nombre: str) -> float:
         """R̂: cerca de 1 si las cadenas coinciden."""
-        return self._diagnosticos[self.modelo.columna(nombre)][1]
+        return self._diagnosticos[self.modelo.columna(nombre)].r_hat
 
     @cached_property
-    def _diagnosticos(self) -> list[tuple[float, float, float, float]]:
-        with calculo():
-            return [
-                (diagnosticos.ess(x), diagnosticos.r_hat(x), float(x.mean()), float(x.std()))
-                for x in self._estados[self.burn_in :].permute(2, 1, 0)
-            ]
+    def _diagnosticos(self) -> list[Diagnostico]:
+        return [diagnosticar(x) for x in self._estados[self.burn_in :].permute(2, 1, 0)]
 
     def _peores(self) -> tuple[float, float]:
         return min(map(self.ess, self.modelo.priors)), max(map(self.r_hat, self.modelo.priors))
 
     def _momentos(self, nombre: str) -> tuple[float, float, float]:
-        ess, _, media, desvio = self._diagnosticos[self.modelo.columna(nombre)]
-        return media, desvio, desvio / math.sqrt(ess) if ess else math.inf
+        d = self._diagnosticos[self.modelo.columna(nombre)]
+        return d.media, d.desvio, d.error_mc
 
     def _titulo(self) -> str:
         (pasos, cadenas), (ess, r_hat) = self._aceptadas.shape, self._peores()
@@ -156,7 +155,7 @@ def _alargar(previo: ResultadoMCMC, pasos: Iterator, meta: int, burn_in: int) ->
     with torch.inference_mode():  # Le ahorra a torch la contabilidad de las derivadas.
         for bloque in bloques(hechos, meta, 50, trabajo):
             for registro, nuevos in zip(registros, zip(*islice(pasos, bloque.stop - bloque.start))):
-                registro[bloque] = torch.stack(nuevos)
+                torch.stack(nuevos, out=registro[bloque])
     return ResultadoMCMC(previo.modelo, meta * cadenas, burn_in, previo._inicio, *registros)
 
 

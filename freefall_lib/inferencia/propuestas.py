@@ -48,27 +48,32 @@ class Campana:
     def __init__(self, centro: Tensor, forma: Tensor) -> None:
         self.centro, self.forma = centro[..., None], 0.9 * forma
         self.inversa = self.forma.inverse()
+        self._reserva: list[tuple[Tensor, Tensor]] = []
 
     @staticmethod
     def ajustada(nube: Tensor) -> "Campana":
         """La campana con el centro y la forma de la nube."""
         return Campana(*centro_y_forma(nube))
 
+    def __call__(self, actual: Tensor) -> tuple[Tensor, Tensor]:
+        cadenas = actual.shape[0]
+        if not self._reserva:  # Como no dependen de la cadena, se sortean varios pasos de una vez.
+            puntos = self.sortear(cadenas * max(1, 4096 // cadenas))
+            self._reserva = list(zip(puntos.split(cadenas), self.log_q(puntos).split(cadenas)))
+        propuesta, log_q = self._reserva.pop()
+        return propuesta, self.log_q(actual).sub_(log_q)
+
     def sortear(self, cantidad: int) -> Tensor:
-        """Puntos al azar, uno por fila."""
-        u, v = torch.rand(2, cantidad, dtype=torch.float64)
-        z = torch.randn(self.forma.shape[-1], cantidad, dtype=torch.float64)
-        z *= (u * v).log_().mul_(-0.5).rsqrt_()  # −2 ln(uv) es una χ² con 4 grados de libertad.
-        return (self.forma @ z).add_(self.centro).mT
+        """Puntos al azar, uno por fila: cada uno es una normal sobre la raíz de una χ²₄/4."""
+        # Todo sale de uniformes de precisión simple, que son las más rápidas de sortear.
+        u = torch.rand(2 + self.forma.shape[-1], cantidad, dtype=torch.float32).double() + 2**-25
+        normal, chi2 = 2**0.5 * torch.erfinv(2 * u[2:] - 1), -2 * torch.log(u[0] * u[1])
+        return (self.centro + self.forma @ (normal * (chi2 / 4).rsqrt())).mT
 
     def log_q(self, puntos: Tensor) -> Tensor:
         """El logaritmo de la densidad en cada fila, salvo una constante."""
         z = self.inversa @ (puntos.T - self.centro)
         return z.mul_(z).sum(-2).add_(4).log_().mul_(-(4 + puntos.shape[1]) / 2)
-
-    def __call__(self, actual: Tensor) -> tuple[Tensor, Tensor]:
-        propuesta = self.sortear(actual.shape[0])
-        return propuesta, self.log_q(actual) - self.log_q(propuesta)
 
 
 class Mezcla(Campana):
@@ -90,10 +95,8 @@ class Mezcla(Campana):
 
     def sortear(self, cantidad: int) -> Tensor:
         """Elige una campana para cada punto y sortea de ella."""
-        acumulados = self.pesos.cumsum(0)
-        cual = torch.searchsorted(
-            acumulados, acumulados[-1] * torch.rand(cantidad, dtype=torch.float64)
-        )
+        marcas = self.pesos.sum() * torch.rand(cantidad, dtype=torch.float64)
+        cual = torch.searchsorted(self.pesos.cumsum(0), marcas)
         return super().sortear(cantidad)[cual, torch.arange(cantidad)]
 
     def log_q(self, puntos: Tensor) -> Tensor:

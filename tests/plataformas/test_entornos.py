@@ -1,0 +1,114 @@
+"""El curso en los entornos que construye .ci/run en lugar de Colab y de Binder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from scripts.colab import exportar
+from scripts.notebooks import NOTEBOOKS, RAIZ, fuente, leer
+from tests.conftest import copiar_el_curso
+
+COLAB, BINDER = (RAIZ / ".ci/entornos" / nombre / "bin/python" for nombre in ("colab", "binder"))
+con_cada_notebook = pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
+
+
+def correr(*orden, en, **variables):
+    entorno = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"} | variables
+    salida = subprocess.run(orden, cwd=en, env=entorno, capture_output=True, text=True)
+    assert salida.returncode == 0, salida.stdout[-4000:] + salida.stderr[-4000:]
+    return salida.stdout
+
+
+def conducir(python, notebook, *prefijo):
+    conductor = RAIZ / "tests/plataformas/conducir.py"
+    return json.loads(correr(*prefijo, python, conductor, notebook, en=notebook.parent))
+
+
+def instalados(python):
+    return set(correr(python, "-m", "pip", "freeze", "--all", en="/").splitlines())
+
+
+def sobre_colab(carpeta):
+    """Un entorno que ve los paquetes de Colab, para instalar sin ensuciar el original."""
+    correr(COLAB, "-m", "venv", "--system-site-packages", "--without-pip", carpeta, en="/")
+    return carpeta / "bin/python"
+
+
+@con_cada_notebook
+def test_cada_copia_corre_sola_con_las_versiones_de_colab(ruta, tmp_path):
+    exportar(tmp_path / "todas")
+    (tmp_path / "vacia").mkdir()
+    notebook = (tmp_path / "todas" / ruta.name).rename(tmp_path / "vacia" / ruta.name)
+    antes = instalados(COLAB)
+    visto = conducir(COLAB, notebook)
+    assert (
+        visto["movidos"] and visto["widgets"] == "7.7.1" and not visto["ff"].startswith(str(RAIZ))
+    )
+    assert instalados(COLAB) == antes
+
+
+def test_nbval_da_los_mismos_numeros_con_las_versiones_de_colab():
+    assert "passed" in correr(
+        COLAB, "-m", "pytest", "-q", "notebooks", en=RAIZ, PYTHONPATH=str(RAIZ)
+    )
+
+
+def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp_path):
+    correr(sys.executable, "curso.py", "publicar", copia.as_uri(), "main", en=copia)
+    for orden in (
+        "init -b main",
+        "add -A",
+        "-c user.name=prueba -c user.email=a@example.org commit -m x",
+    ):
+        correr("git", *orden.split(), en=copia)
+    python = sobre_colab(tmp_path / "entorno")
+    antes = instalados(python)
+    (tmp_path / "vacia").mkdir()
+    notebook = tmp_path / "vacia" / NOTEBOOKS[1].name
+    shutil.copy(copia / "notebooks" / notebook.name, notebook)
+    assert "site-packages" in conducir(python, notebook)["ff"]
+    despues = instalados(python)
+    assert [paquete.split()[0] for paquete in antes ^ despues] == ["freefall-lib"]
+    shutil.rmtree(copia)  # La segunda vez no necesita la fuente.
+    correr(python, "-c", fuente(leer(notebook)["cells"][1]), en=notebook.parent)
+
+
+def test_una_rueda_instalada_afuera_corre_los_tres_metodos(copia, tmp_path):
+    correr(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, copia, en=tmp_path)
+    python = sobre_colab(tmp_path / "entorno")
+    # Sin índice: si Colab no cumpliera algún mínimo de pyproject.toml, fallaría.
+    correr(python, "-m", "pip", "install", "--no-index", *tmp_path.glob("*.whl"), en=tmp_path)
+    codigo = """
+import freefall_lib as ff
+assert "entorno" in ff.__file__ and len(ff.datos_de_fotopuertas()) == 119
+modelo = ff.caida_libre(ff.datos_de_ejemplo(), g=(5, 15), sigma_t=0.02)
+for metodo in ff.posterior_en_grilla, ff.metropolis_hastings, ff.abc_rechazo:
+    print(metodo(modelo).resumen("g").media)"""
+    medias = [float(x) for x in correr(python, "-c", codigo, en=tmp_path).split()]
+    assert medias == pytest.approx([9.926] * 3, abs=0.06)
+
+
+def test_repo2docker_acepta_el_repositorio(copia):
+    opciones = ["--no-build", "--user-id", "1000", "--user-name", "jovyan"]
+    receta = correr(sys.executable, "-m", "repo2docker", *opciones, copia, en=copia)
+    assert "binder/environment.yml" in receta and "binder/postBuild" in receta
+
+
+@pytest.fixture(scope="module")
+def en_binder(tmp_path_factory):
+    copia = copiar_el_curso(tmp_path_factory.mktemp("binder"))
+    correr("bash", "binder/postBuild", en=copia, PATH=f"{BINDER.parent}:{os.environ['PATH']}")
+    assert NOTEBOOKS[0].name in correr(BINDER, "-m", "jupyterlab", "--show-config-json", en=copia)
+    return copia
+
+
+@con_cada_notebook
+def test_en_el_entorno_de_binder_alcanzan_un_procesador_y_450_mb(ruta, en_binder):
+    uno = str(min(os.sched_getaffinity(0)))
+    visto = conducir(BINDER, en_binder / "notebooks" / ruta.name, "taskset", "-c", uno)
+    print(ruta.stem, visto)
+    assert visto["movidos"] and visto["MB"] < 450
