@@ -73,4 +73,5 @@ def mensajes_en(cuadro: widgets.HTML) -> Iterator[list[Any]]:
     mensajes += dict.fromkeys(f"Aviso: {aviso.message}" for aviso in avisos)
     texto = html.escape("\n".join(map(str, mensajes)))
     # Dentro de <pre>, Jupyter tampoco interpreta los signos $ como fórmulas.
-    cuadro.value = f'<pre style="white-space: pre-wrap; line-height: 1.4; margin: 0">{texto}</pre>'
+    estilo = "white-space: pre-wrap; word-break: normal; line-height: 1.4; margin: 0"
+    cuadro.value = f'<pre style="{estilo}">{texto}</pre>'

@@ -87,8 +87,8 @@ class Mezcla(Campana):
         formas, self.pesos = forma.expand(cantidad, -1, -1) / 3, nube.new_ones(cantidad)
         for _ in range(20):
             super().__init__(centros, formas)
-            reparto = self._log_q_de_cada_una(nube).softmax(0) ** 2 + 1e-9
-            reparto /= reparto.sum(0)
+            # Redondear impide que la última cifra, que cambia con el procesador, se amplifique.
+            reparto = (2 * self._log_q_de_cada_una(nube)).softmax(0).round(decimals=1) + 1e-9
             centros, formas = centro_y_forma(nube, reparto)
             self.pesos = reparto.sum(1) + len(nube) / cantidad / 2
         super().__init__(centros, formas)
