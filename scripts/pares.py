@@ -29,7 +29,7 @@ class Problema:
         )
         self.bajo, self.alto = np.array(list(self.priors.values()), dtype=float).T
         zona = [(9.5, 9.95), (0.0008, 0.0019), (0.005, 0.0072)] if fotopuertas else [(5, 15)]
-        ejes = np.meshgrid(*(np.linspace(*extremos, 41) for extremos in zona))
+        ejes = np.meshgrid(*(np.linspace(desde, hasta, 41) for desde, hasta in zona))
         puntos = np.stack(ejes, -1).reshape(-1, len(zona))
         log_p = self.log_p(puntos, np)
         pesos = np.exp(log_p - log_p.max())

@@ -5,6 +5,7 @@ Un muestreador solo cuenta si su media y su desvío coinciden con los de una cua
 
 import argparse
 import contextlib
+import gc
 import io
 import multiprocessing
 import statistics
@@ -136,13 +137,12 @@ def abc() -> None:
         "un lote": pares.con_un_lote(p, 500_000),
         "sbi": pares.con_un_lote(p, 500_000, usar_sbi=True),
     }
-    en_caliente(
-        candidatos, np.average(g, weights=pesos), np.cov(g, aweights=pesos, ddof=0) ** 0.5, 31
-    )
+    desvio = float(np.cov(g, aweights=pesos, ddof=0)) ** 0.5
+    en_caliente(candidatos, np.average(g, weights=pesos), desvio, veces=31)
 
 
 def deslizadores() -> None:
-    """Cada notebook y cada control, contra rehacer la figura (sin cobrarle repetir la inferencia)."""
+    """Cada notebook y cada control, contra rehacer la figura sin repetir la inferencia."""
     for ruta in NOTEBOOKS:
         with como_en_la_notebook():
             tiempo, exploradores = cronometrar(partial(recorrer, ruta, {}))
@@ -168,12 +168,14 @@ def _deslizar(explorador: Any, control: Any) -> str:
     ]
     mover, de_cero = 1000 * np.median(pares_de_tiempos, axis=0)
     peor = 1000 * max(pares_de_tiempos)[0]
-    return f"{control.description}: {mover:.0f} ms (peor: {peor:.0f}) contra {de_cero:.0f}: {de_cero / mover:.1f}x"
+    tiempos = f"{mover:.0f} ms (peor: {peor:.0f}) contra {de_cero:.0f}"
+    return f"{control.description}: {tiempos}: {de_cero / mover:.1f}x"
 
 
 def llamadas() -> None:
     """Las llamadas públicas, en ms, con datos simulados de distinto tamaño."""
     filas: dict[str, list[str]] = {}
+    gc.freeze()  # Que el recolector no recorra lo que importaron los pares.
     for n in 5, 119, 5000, 50_000:
         for nombre, llamada in _llamadas_con(n).items():
             if n < 50_000 or "3 incógnitas" not in nombre:

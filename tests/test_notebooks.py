@@ -119,7 +119,7 @@ def test_el_simulador_del_viento_es_exacto_sin_rafagas_y_converge_con_ellas():
     [
         (4, "inferencia/cadena.py", "log_u < log_r", "log_u < 2 * log_r"),
         (4, "experimento/caida.py", "ruido.mul_(", "ruido.mul_(1.1).mul_("),
-        (4, "inferencia/abc.py", ".square_().sum(dim=1).sqrt_()", ".abs_().amax(dim=1)"),
+        (4, "inferencia/rechazo.py", ".square_().sum(dim=1).sqrt_()", ".abs_().amax(dim=1)"),
     ],
     ids=["aceptación", "ruido", "distancia"],
 )

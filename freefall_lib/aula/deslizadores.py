@@ -18,7 +18,7 @@ def deslizador(rotulo: str, valores: Iterable[Any], inicial: Any = None) -> widg
     if inicial is not None and inicial not in valores:
         inicial = min(valores, key=lambda valor: abs(valor - inicial))
     return widgets.SelectionSlider(
-        description=html.escape(rotulo, quote=False),
+        description=rotulo.replace("<", "‹"),  # ipywidgets 7 lo tomaría por HTML.
         options=[(f"{v:.3g}" if isinstance(v, float) else str(v), v) for v in valores],
         index=0 if inicial is None else valores.index(inicial),
         style={"description_width": "11em"},

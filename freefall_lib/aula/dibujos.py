@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from torch import Tensor
 
 from ..experimento.datos import Experimento
-from ..inferencia.abc import ResultadoABC
 from ..inferencia.grilla import ResultadoGrilla
-from ..inferencia.metropolis import ResultadoMCMC
 from ..inferencia.resultado import ResultadoConMuestras
+from ..inferencia.resultado_abc import ResultadoABC
+from ..inferencia.resultado_mcmc import ResultadoMCMC
 from .lienzo import figura
 
 # Colores de Okabe e Ito, que se distinguen con daltonismo; el tipo de línea es una segunda pista.

@@ -1,6 +1,7 @@
 """El informe de unas mediciones: cuánto da g, si el modelo ajusta y qué se puede afirmar."""
 
 import math
+import textwrap
 import warnings
 from collections.abc import Sequence
 
@@ -10,7 +11,8 @@ from ..experimento.caida import caida_libre
 from ..experimento.datos import Experimento
 from ..experimento.fisica import tiempo_de_caida
 from ..inferencia.ejecucion import Aviso
-from ..inferencia.metropolis import ResultadoMCMC, metropolis_hastings
+from ..inferencia.metropolis import metropolis_hastings
+from ..inferencia.resultado_mcmc import ResultadoMCMC
 from .dibujos import dibujar_residuos
 from .lienzo import figura
 
@@ -26,7 +28,8 @@ EFECTOS: dict[str, dict] = {
 def informe(datos: Experimento, semilla: int | None = 0) -> None:
     """Ajusta el modelo ideal y otro con retardo, dibuja los residuos y explica el resultado."""
     with figura(2) as ejes:
-        print(analizar(ejes, datos, semilla))
+        for linea in analizar(ejes, datos, semilla).splitlines():
+            print(textwrap.fill(linea, 98, subsequent_indent="  "))
 
 
 def analizar(ejes: Sequence[Axes], datos: Experimento, semilla: int | None = 0) -> str:

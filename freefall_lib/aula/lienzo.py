@@ -26,6 +26,7 @@ class Lienzo:
         for ax in self.ejes:
             ax.spines[["top", "right"]].set_visible(False)
         self._descripcion: Any = None
+        self._rotulos: set[str] = set()
 
     def limpiar(self) -> None:
         """Borra los datos y deja los ejes."""
@@ -43,9 +44,9 @@ class Lienzo:
         descripcion = [
             (ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel(), ax.get_title())
             for ax in self.ejes
-        ] + list(leyenda)
-        if descripcion != self._descripcion:
-            self._descripcion = descripcion
+        ]
+        if descripcion != self._descripcion or not leyenda.keys() <= self._rotulos:
+            self._descripcion, self._rotulos = descripcion, set(leyenda)
             self._pintar_fondo(trazos, leyenda)
         self._agg.restore_region(self._fondo)
         for trazo in sorted(trazos, key=Artist.get_zorder):

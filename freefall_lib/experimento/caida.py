@@ -76,6 +76,7 @@ def _separar(parametros: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Tens
         if isinstance(valor, Distribution):
             priors[nombre] = valor
             continue
+        valor = valor.tolist() if hasattr(valor, "tolist") else valor
         if isinstance(valor, tuple | list):
             priors[nombre] = valor
             menor = min((numero(limite, nombre) for limite in valor), default=0.0)

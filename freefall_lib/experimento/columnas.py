@@ -75,8 +75,8 @@ def interpretar(celda: str) -> Encabezado:
     palabras = [p for p in palabras if not re.fullmatch(rf"\d+|{_ADORNOS}", p)]
     if numeros:  # «Intento 2» es un tiempo; «Intento», a secas, numera las filas.
         palabras = ["t" if re.fullmatch(_REPETICION, p) else p for p in palabras]
-    es_un_cuadrado = "²" in celda or "^" in celda
+    es_otra_cosa = re.search("[²^°º]", celda) or unidad in ("s2", "ms2", "k")  # t², o temperatura.
     for magnitud, nombres in _NOMBRES.items():
-        if palabras and all(re.fullmatch(nombres, p) for p in palabras) and not es_un_cuadrado:
+        if palabras and all(re.fullmatch(nombres, p) for p in palabras) and not es_otra_cosa:
             return Encabezado(magnitud, numeros[0] if numeros else None, unidad)
     return Encabezado(None, None, unidad)

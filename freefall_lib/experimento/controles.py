@@ -5,6 +5,7 @@ import math
 import numpy as np
 import torch
 from torch import Tensor
+from torch.distributions import Uniform
 
 from ..inferencia.ejecucion import calculo
 from ..inferencia.modelo import Modelo
@@ -29,7 +30,10 @@ def exigir_unidades_del_si(datos: Experimento, modelo: Modelo, conocidos: dict) 
     p = conocidos | dict(zip(modelo.priors, modelo.prior.muestrear(1000).T))
     x = tramo(datos.alturas.median(), p["h0"].abs(), p["k"].abs())
     implicada = (x / (datos.tiempos.median() - p["t0"])) ** 2
-    if ((implicada < p["g"].min() / 10) | (implicada > p["g"].max() * 10)).all():
+    menor, mayor = p["g"].min(), p["g"].max()
+    if isinstance(prior := modelo.priors.get("g"), Uniform):
+        menor, mayor = prior.low, prior.high
+    if ((implicada < menor / 10) | (implicada > mayor * 10)).all():
         exceso = float(implicada.median() / p["g"].median().abs())
         causa = min(CONFUSIONES, key=lambda c: abs(math.log(exceso / CONFUSIONES[c])))
         raise ValueError(

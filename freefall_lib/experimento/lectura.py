@@ -102,7 +102,7 @@ def _exigir_columnas(tabla: Tabla, pedidas: dict, altura: float | None) -> None:
         )
     if len(alturas) > 1 or set(alturas) & set(tiempos):
         raise ValueError(f"{hay}, y no se sabe cuál trae las alturas: elegir con columna_altura.")
-    if linea := tabla.desborda():
+    if nombres and (linea := tabla.desborda()):
         raise ValueError(
             f"La línea {linea} tiene números en una columna sin nombre. Si son repeticiones, "
             "titularlas t1, t2… o listarlas en columna_tiempo. Si la coma es a la vez decimal y "
@@ -122,7 +122,7 @@ def _clasificar_filas(tabla: Tabla) -> tuple[list[str], dict[int, list[str]], li
         textos = [simplificar(celda) for celda in fila if celda]
         sin_cifras = not any(re.search(r"\d", celda) for celda in propias)
         # Una nota es una frase sola en su fila, que no puede ser una medición con un comentario.
-        es_nota = len(textos) == 1 and re.match(r"#|`|[^\W\d]{3}.* ", textos[0])
+        es_nota = len(textos) == 1 and re.match(r"#|`|[^\W\d]{3}(?!.*\d[.,]\d+$).* ", textos[0])
         if es_nota and (sin_cifras or len(usadas) > 1):
             omitidas.append(linea)
         elif sin_cifras and propias[-1] and not (filas or any(de_unidades)):

@@ -1,6 +1,7 @@
 """Ubica, entre las celdas de un archivo, el encabezado y las columnas de alturas y de tiempos."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import Any
@@ -36,7 +37,7 @@ class Tabla:
         ultima = nombradas[-1:] if self.hoja is None else []
         vecinas = {j + 1 for j in [*usadas, *ultima]} - usadas - set(nombradas)
         for i, fila in enumerate(self.celdas[self.inicio :], start=self.inicio + 1):
-            if nombradas and any(NUMERO.fullmatch(fila[j]) for j in vecinas if j < len(fila)):
+            if any(NUMERO.fullmatch(fila[j]) for j in vecinas if j < len(fila)):
                 return i
         return None
 
@@ -73,7 +74,7 @@ def _con_encabezado(hoja: str | None, celdas: Celdas, pedidas: dict[str, Any]) -
     debajo = celdas[inicio] if 0 < inicio < len(celdas) else []
     if sum(interpretar(celda).repeticion is not None for celda in debajo) > 1:
         # Un encabezado de dos pisos: «Tiempo (s)» abarca a «t1», «t2» y «t3».
-        arriba = accumulate(mejor, lambda anterior, celda: celda or anterior)
+        arriba: Iterator[str] = accumulate(mejor, lambda anterior, celda: celda or anterior)
         mejor = [f"{b} {a}" if b else solo for a, b, solo in zip(arriba, debajo, mejor)]
         inicio += 1
     columnas = {magnitud: _elegir(mejor, magnitud, pedida) for magnitud, pedida in pedidas.items()}

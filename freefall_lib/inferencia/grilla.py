@@ -10,7 +10,7 @@ from torch import Tensor
 
 from .ejecucion import avisar, bloques, calculo, miles
 from .exploracion import nube_de_la_posterior
-from .modelo import Modelo
+from .modelo import Modelo, exigir_modelo
 from .propuestas import centro_y_forma
 from .resultado import Resultado
 
@@ -76,6 +76,7 @@ def posterior_en_grilla(modelo: Modelo) -> ResultadoGrilla:
 
     Concentra las celdas donde está la masa y agrega más hasta que los números dejan de cambiar.
     """
+    exigir_modelo(modelo)
     incognitas = len(modelo.priors)
     if incognitas not in CELDAS_POR_EJE:
         raise ValueError(

@@ -112,3 +112,12 @@ class Modelo:
                 "incógnita como una columna y debe dar un resultado por fila."
             )
         return valor.reshape(forma)
+
+
+def exigir_modelo(modelo: Any, **funciones: Any) -> None:
+    """Rechaza lo que no sea un modelo, y las opciones que debían ser funciones y no lo son."""
+    if not isinstance(modelo, Modelo):
+        raise ValueError("Hace falta un modelo, como ff.caida_libre(datos, g=(5, 15)).")
+    for nombre, funcion in funciones.items():
+        if funcion is not None and not callable(funcion):
+            raise ValueError(f"{nombre} debe ser una función; es {funcion!r}.")

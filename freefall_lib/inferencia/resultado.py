@@ -103,8 +103,8 @@ class Resultado(ABC):
         for nombre, prior in self.modelo.priors.items():
             media, desvio, _ = self._momentos(nombre)
             for borde, cola in zip(limites(prior), (0.05, 0.95)):
-                # Un borde en cero suele ser un límite físico y no una elección.
-                if borde != 0 and abs(borde - media) < 6 * desvio:
+                # Un borde en cero, o casi, suele ser un límite físico y no una elección.
+                if abs(borde) > abs(media) / 100 and abs(borde - media) < 6 * desvio:
                     extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
                     if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
                         return (

@@ -74,14 +74,14 @@ AMPLIAS = np.linspace(0.2, 2, 600)
         (simulados(AMPLIAS, 0.02), ["no se ve un desajuste", "Alturas: alcanzan"]),
         (simulados(AMPLIAS, 0.02, t0=0.03), ["el modelo ideal no ajusta", "Alturas: alcanzan"]),
         (simulados(np.linspace(1.4, 1.5, 20), 0.02), ["no alcanzan"]),
-        (simulados(AMPLIAS[::20], 0.002, k=0.13), ["Con aire:     g = 9.", "el rango"]),
+        (simulados(AMPLIAS[::20], 0.002, k=0.13), ["Con aire: g = 9.", "el rango"]),
         (ff.datos_de_fotopuertas(), ["ninguno de los dos"]),
     ],
     ids=["cronómetro", "600 filas", "retardo", "alturas juntas", "ping-pong", "fotopuertas"],
 )
 def test_el_informe_lee_bien_cada_caso(datos, frases, capsys):
     ff.informe(datos)
-    salida = capsys.readouterr().out
+    salida = " ".join(capsys.readouterr().out.split())
     assert all(frase in salida for frase in frases), salida
 
 

@@ -1,4 +1,4 @@
-"""Para cada ejercicio, una respuesta escrita de otra manera y los errores que se le pueden meter."""
+"""Para cada ejercicio, una respuesta escrita de otra manera y sus errores típicos."""
 
 import math
 
@@ -18,7 +18,7 @@ def f(h, t):
     return [1 / np.linalg.lstsq((2 * h[:, None]) ** 0.5, fila)[0][0] ** 2 for fila in t]""",
     "log_verosimilitud": """
 def f(g, h, t, s):
-    return sum(-(b - math.sqrt(2 * a / g)) ** 2 / (2 * s**2) - math.log(s) for a, b in zip(h, t))""",
+    return sum(-(b - math.sqrt(2 * a / g)) ** 2 / (2 * s**2) - 7 for a, b in zip(h, t))""",
     "grilla": """
 def f(log_p, bajo, alto, n):
     x = bajo + (alto - bajo) * (torch.arange(n) + 0.5) / n

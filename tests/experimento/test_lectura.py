@@ -31,13 +31,16 @@ def xlsx(**hojas):
     "contenido",
     [
         "altura,tiempo\n0.4,0.288\n1.3,0.517",
-        "Práctica 2: tiempo de caída;;\n;;\nNº;Altura (cm);Tiempo de caída (ms)\n1;40,0;288\n2;130;517\n3;;",
+        "Práctica 2: tiempo de caída;;\n;;\nNº;Altura (cm);Tiempo de caída (ms)\n"
+        "1;40,0;288\n2;130;517\n3;;",
         "Lab 1, steel ball\nDate,2026\n\nTime (sec),Drop height (m)\n0.288,0.40\n\n0.517,1.30\n",
         "h\tt\n(m)\t(s)\n4,00E-1\t2,88E-1\n1,30E0\t5,17E-1",
-        "h(m),Δh(m),t(s),error t (s),t^2 (s^2),t² (s²)\n0.4,0.005,0.288,0.01,1,1\n1.3,0.005,0.517,0.01,1,1",
+        "h(m),Δh(m),t(s),error t (s),t^2 (s^2),t² (s²)\n"
+        "0.4,0.005,0.288,0.01,1,1\n1.3,0.005,0.517,0.01,1,1",
         'h [m],t [s]\n"0,4","0,288"\n"1,3","0,517"',
         "h (m) t (s)\n0,4 0,288\n1,3 0,517",
         "altura en mm    tiempo de caída (s)\n  400    0.288\n  1300   0.517",
+        "h (m),t (s),t2 (s2),T (°C)\n0.4,0.288,0.08,21\n1.3,0.517,0.27,21",
         "H/cm;T/s\n40 cm;288 ms\n130;0.517",
         "| h_m | t_s |\n|---|---|\n| 0.4 | 0.288 |\n| 1.3 | 0.517 |",
         "n,h (m),t (s)\n1,0.4,0.288\n2,1.3,0.517\nPromedio,0.85,0.4\nDesvío estándar,0.6,0.2",
@@ -54,7 +57,7 @@ def xlsx(**hojas):
             notas=[["nada"]],
         ),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_tablas_como_se_guardan(contenido):
     assert leer(contenido) == DOS
@@ -163,6 +166,11 @@ def test_solo_tiempos(contenido):
 def test_lo_invalido_nombra_la_causa(contenido, causa):
     with pytest.raises(ValueError, match=causa):
         leer(contenido)
+
+
+def test_sin_encabezado_una_coma_decimal_no_se_toma_por_separador():
+    assert leer("1,25\n1,31", altura=8, columna_tiempo=1) == [(8, 1.25), (8, 1.31)]
+    assert leer("0,4 0,288\n1,3 0,517", columna_altura=1, columna_tiempo=2) == DOS
 
 
 def test_un_archivo_que_no_existe(tmp_path):

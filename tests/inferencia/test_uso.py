@@ -65,6 +65,7 @@ def test_modelo_invalido(opciones, causa):
         (ff.metropolis_hastings, {"n_pasos": 10.5}, "entero"),
         (ff.metropolis_hastings, {"n_pasos": 1e9}, "30 000 000"),
         (ff.metropolis_hastings, {"semilla": "a"}, "semilla"),
+        (ff.abc_rechazo, {"estadistica": "media"}, "una función"),
         (ff.abc_rechazo, {"epsilon": 0}, "epsilon.*0"),
         (ff.abc_rechazo, {"epsilon": 0.1, "cuantil": 0.1}, "no ambos"),
         (ff.abc_rechazo, {"cuantil": 5}, "escribir 0.05"),
@@ -78,6 +79,17 @@ def test_modelo_invalido(opciones, causa):
 def test_opcion_invalida(modelo, metodo, opciones, causa):
     with pytest.raises(ValueError, match=causa):
         metodo(modelo, **opciones)
+
+
+@con_los_tres
+def test_los_datos_no_son_un_modelo(metodo, datos):
+    with pytest.raises(ValueError, match="caida_libre"):
+        metodo(datos)
+
+
+@pytest.mark.parametrize("prior", [(0, 1e6), np.array([5, 15])])
+def test_un_prior_enorme_o_en_un_arreglo(prior):
+    coincide(ff.posterior_en_grilla(caida(g=prior)).resumen("g"), posterior_de_g())
 
 
 def test_resumen_invalido(modelo):

@@ -16,7 +16,8 @@ for explorador in [salida for salida in Out.values() if hasattr(salida, "control
         assert len(imagenes) > 1
         movidos += 1
 pico = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-print(json.dumps({"movidos": movidos, "MB": pico, "widgets": ipywidgets.__version__, "ff": ff.__file__}))
+versiones = {"widgets": ipywidgets.__version__, "ff": ff.__file__}
+print(json.dumps({"movidos": movidos, "MB": pico} | versiones))
 """
 
 notebook = nbformat.read(sys.argv[1], as_version=4)

@@ -1,4 +1,4 @@
-"""Chromium contra el JupyterLab que abre `python curso.py`. Con CAPTURAS=carpeta guarda imágenes."""
+"""Chromium contra el JupyterLab de `python curso.py`. Con CAPTURAS=carpeta guarda imágenes."""
 
 import json
 import os
