@@ -141,10 +141,10 @@ def metropolis(f: Callable) -> None:
     repite, se_escapa = (cadena.diff() == 0).any(), len(cadena) > 1 and lejania.max() > 25
     saltos = cadena.diff()
     _exigir(saltos.any(), "La cadena nunca se mueve: revisar la propuesta y la comparación.")
+    _exigir((lejania.diff() > 0).any(), "Nunca baja: se compara u con ln r; debe ser ln u < ln r.")
     _exigir(saltos.min() < 0 < saltos.max(), "Solo va hacia un lado: el salto debe ser normal.")
     _exigir(not (se_escapa and repite), "La cadena huye del pico: el cociente está invertido.")
     _exigir(not se_escapa, "Se acepta todo: comparar u con r, o ln u con ln r.")
-    _exigir((lejania.diff() > 0).any(), "Nunca baja: se compara u con ln r; debe ser ln u < ln r.")
     _exigir(repite, "Faltan los pasos rechazados: tras un rechazo se repite el valor actual.")
     _exigir(len(cadena) in (20_000, 20_001), "Debe haber un valor por paso, sin quitar el burn-in.")
     _exigir(
