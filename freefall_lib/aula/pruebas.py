@@ -137,9 +137,8 @@ def aceptacion(f: Callable) -> None:
 def metropolis(f: Callable) -> None:
     # El objetivo es una distribución de Laplace, de media 3 y desvío 1/√2.
     cadena = _tensor(f(lambda x: -2 * abs(_tensor(x) - 3) - 5, 2.0, 1.5, 20_000)).flatten()
-    lejania = (cadena - 3).abs()
-    repite, se_escapa = (cadena.diff() == 0).any(), len(cadena) > 1 and lejania.max() > 25
-    saltos = cadena.diff()
+    lejania, saltos = (cadena - 3).abs(), cadena.diff()
+    repite, se_escapa = (saltos == 0).sum() > 0.01 * len(saltos), (lejania > 25).any()
     _exigir(saltos.any(), "La cadena nunca se mueve: revisar la propuesta y la comparación.")
     _exigir((lejania.diff() > 0).any(), "Nunca baja: se compara u con ln r; debe ser ln u < ln r.")
     _exigir(saltos.min() < 0 < saltos.max(), "Solo va hacia un lado: el salto debe ser normal.")
