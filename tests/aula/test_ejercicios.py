@@ -70,6 +70,8 @@ ERRORES = [
     ("aceptacion", "b - a", "a - b", "invertido"),
     ("aceptacion", "min(0, b - a)", "b - a", "mínimo"),
     ("metropolis", "if True", "if acepta", "pasos rechazados"),
+    # Lo mismo, pero con un valor repetido por casualidad.
+    ("metropolis", "if True", "if acepta or cadena == [x]", "pasos rechazados"),
     ("metropolis", "nuevo - actual", "actual - nuevo", "invertido"),
     ("metropolis", "math.exp(nuevo - actual)", "nuevo - actual", "u con ln r"),
     ("metropolis", "u <", "math.log(u + 1e-9) <", "Se acepta todo"),
