@@ -10,4 +10,5 @@ dependencies:
   - pandas>=2.2
   - openpyxl>=3.1
   - beautifulsoup4>=4.12
+  - tqdm>=4.66
   - pip

@@ -13,7 +13,7 @@ _NOMBRES = {
     "inferencia.rechazo": ["proponer_y_medir", "aceptar"],
     "inferencia.diagnosticos": ["autocorrelacion", "ess", "r_hat", "error_mc"],
     "inferencia.resultado": ["comparar"],
-    "inferencia.ejecucion": ["Aviso"],
+    "inferencia.avisos": ["Aviso"],
     "experimento.datos": ["Experimento", "datos_de_ejemplo", "datos_de_fotopuertas"],
     "experimento.fisica": ["tiempo_de_caida"],
     "experimento.caida": ["caida_libre"],

@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
-from ..inferencia.ejecucion import miles
 from ..inferencia.entradas import vector
-from ..inferencia.resultado import tabular
+from ..inferencia.formato import TablaDeTexto, miles
 
 MAXIMO_DE_MEDICIONES = 100_000
 
@@ -19,6 +18,7 @@ class Experimento:
 
     alturas: Tensor
     tiempos: Tensor
+    lineas: tuple[int, ...] = ()  # De cada medición, su línea en el archivo, si vino de uno.
 
     def __post_init__(self) -> None:
         alturas, tiempos = vector(self.alturas, "alturas"), vector(self.tiempos, "tiempos")
@@ -45,7 +45,7 @@ class Experimento:
         filas = [[str(i), f"{altura:g}", f"{tiempo:g}"] for i, (altura, tiempo) in pares]
         if len(filas) > 10:
             filas[4:-2] = [["…"] * 3]
-        return tabular([["n.º", "altura (m)", "tiempo (s)"], *filas])
+        return str(TablaDeTexto([["n.º", "altura (m)", "tiempo (s)"], *filas]))
 
 
 def datos_de_ejemplo() -> Experimento:

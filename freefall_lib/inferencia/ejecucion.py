@@ -3,13 +3,14 @@
 import secrets
 import threading
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
+from .avisos import Aviso, avisar  # noqa: F401
 from .entradas import entero
+from .formato import miles  # noqa: F401
 
 _TURNO = threading.RLock()  # JupyterLab puede atender un deslizador mientras corre una celda.
 
@@ -31,21 +32,6 @@ def calculo(semilla: int | None = None) -> Iterator[None]:
         finally:
             torch.set_rng_state(estado)
             torch.set_num_threads(hilos)
-
-
-class Aviso(UserWarning):
-    """El cálculo terminó, pero hay motivos para dudar del resultado."""
-
-
-def avisar(mensaje: str | None) -> None:
-    """Emite el aviso, si lo hay: sin rutas de archivos, y cada vez que se repita el cálculo."""
-    if mensaje:
-        warnings.warn_explicit(mensaje, Aviso, "freefall_lib", 0)
-
-
-def miles(cantidad: float) -> str:
-    """Escribe 500000 como «500 000»."""
-    return f"{cantidad:,.0f}".replace(",", " ")
 
 
 def bloques(inicio: int, fin: int, largo: int, trabajo: int) -> Iterator[slice]:

@@ -1,0 +1,32 @@
+"""Cómo se escriben los números y las tablas."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+def miles(cantidad: float) -> str:
+    """Escribe 500000 como «500 000»."""
+    return f"{cantidad:,.0f}".replace(",", " ")
+
+
+def redondear(valores: Sequence[float], precision: float) -> list[str]:
+    """Los valores hasta la primera cifra de `precision`; los extremos, en notación científica."""
+    mayor = max((abs(valor) for valor in valores if math.isfinite(valor)), default=0)
+    ultima = math.floor(math.log10(precision if 0 < precision < math.inf else mayor / 1e3 or 1))
+    if mayor == 0 or 1e-4 <= mayor < 1e10:
+        return [f"{valor:z.{max(0, -ultima)}f}" for valor in valores]
+    primera = math.floor(math.log10(mayor))
+    return [f"{valor / 10**primera:z.{max(0, primera - ultima)}f}e{primera}" for valor in valores]
+
+
+@dataclass(frozen=True, repr=False)
+class TablaDeTexto:
+    """Se muestra con la primera columna alineada a la izquierda y las demás, a la derecha."""
+
+    filas: Sequence[Sequence[str]]
+
+    def __repr__(self) -> str:
+        primera, *otras = (max(map(len, columna)) for columna in zip(*self.filas))
+        lineas = ([f[0].ljust(primera), *map(str.rjust, f[1:], otras)] for f in self.filas)
+        return "\n".join("   ".join(linea) for linea in lineas)
