@@ -14,10 +14,15 @@ _NOMBRES = {
     "inferencia.diagnosticos": ["autocorrelacion", "ess", "r_hat", "error_mc"],
     "inferencia.resultado": ["comparar"],
     "inferencia.avisos": ["Aviso"],
-    "experimento.datos": ["Experimento", "datos_de_ejemplo", "datos_de_fotopuertas"],
+    "experimento.datos": [
+        "Experimento",
+        "datos_de_ejemplo",
+        "datos_de_fotopuertas",
+        "datos_del_puente",
+    ],
     "experimento.fisica": ["tiempo_de_caida"],
     "experimento.caida": ["caida_libre"],
-    "experimento.lectura": ["leer_datos"],
+    "experimento.lectura": ["leer_datos", "leer_tabla"],
     "aula.lienzo": ["figura"],
     "aula.dibujos": [
         "ESTILOS",

@@ -1,7 +1,8 @@
-"""Las mediciones de un experimento, y los dos conjuntos de datos del curso."""
+"""Las mediciones de un experimento, y los conjuntos de datos del curso."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -68,3 +69,14 @@ def datos_de_fotopuertas(bloque: int | None = None) -> Experimento:
     tabla = np.loadtxt(archivo, delimiter=",", skiprows=1, encoding="utf-8")
     _, alturas, tiempos = (tabla if bloque is None else tabla[tabla[:, 0] == bloque]).T
     return Experimento(alturas, tiempos)
+
+
+def datos_del_puente() -> Any:
+    """Seis caídas reales desde un puente, seguidas en video, en una tabla de pandas.
+
+    Acompañan al artículo de Brian M. de Silva, David M. Higdon, Steven L. Brunton y J. Nathan Kutz
+    (2020; doi 10.3389/frai.2020.00025; licencia MIT). Los detalles están en puente.md.
+    """
+    import pandas as pd  # Tarda en cargarse, y las primeras notebooks no lo necesitan.
+
+    return pd.read_csv(Path(__file__).with_name("puente.csv"), encoding="utf-8")
