@@ -2,68 +2,14 @@
 
 import json
 import os
-import re
-import shutil
-import subprocess
-import sys
 import time
 import urllib.error
 import urllib.request
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from scripts.notebooks import NOTEBOOKS, RAIZ, leer, tiene
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def direccion(tmp_path_factory):
-    carpeta = tmp_path_factory.mktemp("lab")
-    shutil.copytree(RAIZ / "notebooks", carpeta / "notebooks")  # JupyterLab guarda solo.
-    ajustes = carpeta / "ajustes/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    ajustes.parent.mkdir(parents=True)
-    ajustes.write_text(json.dumps({"windowingMode": "none"}))  # Todas las celdas en la página.
-    opciones = [
-        "--no-browser",
-        f"--ServerApp.root_dir={carpeta}",
-        f"--LabApp.user_settings_dir={carpeta / 'ajustes'}",
-        f"--LabApp.workspaces_dir={carpeta / 'espacios'}",
-        "--LabApp.expose_app_in_browser=True",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    registro = carpeta / "registro.txt"
-    with registro.open("w") as salida:
-        servidor = subprocess.Popen([sys.executable, RAIZ / "curso.py", *opciones], stderr=salida)
-    try:
-        for _ in range(120):
-            if url := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w{48}", registro.read_text()):
-                break
-            time.sleep(0.5)
-        yield url[0]
-    finally:
-        servidor.terminate()
-        servidor.wait(30)
-
-
-@pytest.fixture
-def pagina():
-    sin_red = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        navegador = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=sin_red
-        )
-        yield navegador.new_page(viewport={"width": 1250, "height": 2000})
-        navegador.close()
-
-
-def ejecutar_todo(pagina, direccion, ruta):
-    pagina.goto(direccion.replace(NOTEBOOKS[0].name, ruta.name) + "&reset")
-    panel = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-    pagina.wait_for_function(f"{panel}?.session?.kernel?.status === 'idle'", timeout=90_000)
-    pagina.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+from scripts.notebooks import NOTEBOOKS, leer, tiene
 
 
 def test_sin_la_clave_no_se_entra(direccion):
@@ -73,8 +19,8 @@ def test_sin_la_clave_no_se_entra(direccion):
 
 
 @pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
-def test_deslizadores_formulas_y_soluciones(pagina, direccion, ruta):
-    ejecutar_todo(pagina, direccion, ruta)
+def test_deslizadores_formulas_y_soluciones(pagina, ejecutar_todo, ruta):
+    ejecutar_todo(ruta.name)
     celdas = leer(ruta)["cells"]
     exploradores = pagina.locator(".widget-vbox:has(.widget-slider)")
     expect(exploradores).to_have_count(json.dumps(celdas).count("ff.explorar("))
@@ -111,26 +57,3 @@ def test_deslizadores_formulas_y_soluciones(pagina, direccion, ruta):
         pagina.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         pagina.set_viewport_size({"width": 1250, "height": 16_000})
         pagina.locator(".jp-WindowedPanel-viewport").screenshot(path=f"{carpeta}/{ruta.stem}.png")
-
-
-def test_subir_una_tabla(pagina, direccion):
-    ejecutar_todo(pagina, direccion, NOTEBOOKS[5])
-    caja = pagina.locator(".widget-vbox:has(.widget-upload)")
-    for nombre, contenido, esperado, figuras in [
-        (
-            "<b>año.csv",
-            "h (cm);t (ms)\n40;288\n85;414\n130;517\n175;596\n200;640",
-            "Modelo ideal",
-            1,
-        ),
-        ("$x$.csv", "<i>uno,$a$ y $b$\n1,2", "«<i>uno», «$a$ y $b$»", 0),
-    ]:
-        with pagina.expect_file_chooser() as dialogo:
-            caja.locator("button").click()
-        dialogo.value.set_files(
-            {"name": nombre, "mimeType": "text/csv", "buffer": contenido.encode()}
-        )
-        expect(caja).to_contain_text(f"Archivo: {nombre}")
-        expect(caja).to_contain_text(esperado)
-        expect(caja.locator("img")).to_have_count(figuras)
-        expect(caja.locator("pre *")).to_have_count(0)
