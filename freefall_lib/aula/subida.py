@@ -1,11 +1,13 @@
 """Un botón para subir una tabla de caídas y ver su informe."""
 
+import io
+from contextlib import redirect_stdout
 from typing import Any
 
 import ipywidgets as widgets
 
 from ..experimento.datos import Experimento
-from ..experimento.lectura import leer
+from ..experimento.lectura import leer_datos
 from .deslizadores import mensajes_en
 from .laboratorio import analizar
 from .lienzo import Lienzo
@@ -38,9 +40,9 @@ class Subida(widgets.VBox):
         self.children = [self.boton, self.texto]
         with mensajes_en(self.texto) as mensajes:
             mensajes.append(f"Archivo: {subidos[-1]['name']}")
-            sin_opciones = {"altura": None, "tiempo": None}
-            self.datos, lo_leido = leer(self, sin_opciones, sin_opciones)
-            mensajes.append(lo_leido)
+            with redirect_stdout(io.StringIO()) as lo_leido:
+                self.datos = leer_datos(self)
+            mensajes.append(lo_leido.getvalue())
             lienzo = Lienzo(2)
             mensajes.append(analizar(lienzo.ejes, self.datos))
             self.children += (widgets.Image(value=lienzo.png(), layout={"max_width": "100%"}),)

@@ -156,10 +156,10 @@ def test_solo_tiempos(contenido):
         ('h,t\n0.4,"0.288\n1.3,0.517', "comillas"),
         ("h,t\n", "ninguna medición"),
         ("", "vacío"),
-        (b"PK\x03\x04roto", "xlsx válido"),
-        (b"\xd0\xcf\x11\xe0\0\0", "guardarlo como CSV"),
+        (b"PK\x03\x04xl/roto", "xlsx válido"),
+        (b"\xd0\xcf\x11\xe0\0\0", "xls antiguo"),
         (b"h,t\n" + b"0.4,0.288\n" * 300_000, "2 MB"),
-        (b"," * 1000, "200 columnas"),
+        (b"1;" * 1000, "200 columnas"),
     ],
     ids=range(18),
 )
