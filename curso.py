@@ -1,4 +1,4 @@
-"""La puerta de entrada al curso. Solo necesita Python 3.11 o posterior.
+"""La puerta de entrada al curso. Solo necesita Python 3.11 a 3.15.
 
 python curso.py                          abre el curso en JupyterLab
 python curso.py pruebas [opciones]       corre las pruebas; las opciones van a pytest
@@ -8,37 +8,18 @@ python curso.py datos CARPETA CANTIDAD   simula un experimento distinto por estu
 python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
 """
 
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("El curso necesita Python 3.11 a 3.15. Instalar uno de ellos, o usar Colab.")
+
 import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
-RAIZ = Path(__file__).resolve().parent
-ENTORNO = RAIZ / ".venv"
-PYTHON = ENTORNO / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-
-
-def preparar() -> None:
-    """Instala todo en .venv. El sello queda vacío mientras dura la instalación."""
-    sello = ENTORNO / "instalado.txt"
-    pedido = f"{RAIZ}\n{(RAIZ / 'requirements.txt').read_text(encoding='utf-8')}"
-    anterior = sello.read_text(encoding="utf-8") if sello.exists() else None
-    if anterior == pedido and PYTHON.exists():
-        return
-    print("Instalando el curso en .venv; puede tardar varios minutos.", flush=True)
-    # Un entorno a medio instalar se vacía; cualquier otro conserva lo que el usuario le agregó.
-    crear = [sys.executable, "-m", "venv", *(["--clear"] if anterior == "" else []), str(ENTORNO)]
-    if not ENTORNO.exists():
-        ENTORNO.mkdir()
-        sello.touch()
-    en_uso = Path(sys.prefix).resolve() == ENTORNO.resolve()  # No puede borrarse a sí mismo.
-    if not en_uso and subprocess.call(crear):
-        sys.exit("No se pudo crear .venv. En Debian o Ubuntu, instalar el paquete python3-venv.")
-    sello.write_text("", encoding="utf-8")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "-r", "requirements.txt"], cwd=RAIZ):
-        sys.exit("Falló la instalación. Repetir la orden, o consultar docs/instalacion.md.")
-    sello.write_text(pedido, encoding="utf-8")
+from scripts.instalar import PYTHON, preparar
+from scripts.notebooks import RAIZ
 
 
 def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None) -> int:
@@ -62,6 +43,7 @@ def abrir(opciones: list[str]) -> int:
         "jupyterlab",
         "--ip=127.0.0.1",
         "--allow-root",
+        "--ServerApp.answer_yes=True",  # Si no, Ctrl+C pide confirmación.
         "--LabApp.default_url=/lab/tree/notebooks/01_problema.ipynb",
         *opciones,
         carpeta=RAIZ,
@@ -87,8 +69,6 @@ def principal(argumentos: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("El curso necesita Python 3.11 o posterior.")
     try:
         sys.exit(principal(sys.argv[1:]))
     except KeyboardInterrupt:

@@ -4,7 +4,6 @@ channels:
 dependencies:
   - python=3.12
   - pytorch-cpu=2.13.0
-  - jupyterlab>=4
   - ipywidgets=8.1.8
   - matplotlib-base>=3.10
   - pandas>=2.2
@@ -12,3 +11,6 @@ dependencies:
   - beautifulsoup4>=4.12
   - tqdm>=4.66
   - pip
+  - pip:
+      # Antes de la 4.7, un deslizador puede ejecutarse en medio de una celda.
+      - jupyterlab>=4.7
