@@ -3,17 +3,18 @@
 import base64
 import hashlib
 import io
+import json
 import re
 import sys
 import textwrap
 import zipfile
 from pathlib import Path
-from typing import Any
 
-from .notebooks import NOTEBOOKS, RAIZ, cambiar_fuente, escribir, fuente, leer, tiene
+from .edicion import leer_edicion, leer_orden, tiene_soluciones
+from .notebooks import RAIZ, Notebook, agregar_codigo, cambiar_fuente, escribir, fuente, leer, todas
 from .publicar import INSIGNIAS
 
-USO = "Uso: python curso.py colab CARPETA [--sin-soluciones]"
+ENLACE_LOCAL = re.compile(r"\[([^][]+)\]\([\w./%-]+\.(?:ipynb|md|py|csv|LICENSE)(?:#[^()\s]*)?\)")
 CELDA = '''\
 # @title Biblioteca del curso: ejecutar esta celda; no hace falta abrirla
 import base64
@@ -32,35 +33,29 @@ if "freefall_lib" not in sys.modules:
 
 def empaquetar() -> str:
     """La biblioteca, con sus datos y sus licencias, como un zip escrito en texto."""
-    archivos = [r for r in (RAIZ / "freefall_lib").rglob("*") if r.suffix in (".py", ".csv", ".md")]
+    archivos = (RAIZ / "freefall_lib").rglob("*")
     contenido = io.BytesIO()
     with zipfile.ZipFile(contenido, "w") as paquete:
         for ruta in [RAIZ / "LICENSE", *sorted(archivos)]:
-            ficha = zipfile.ZipInfo(ruta.relative_to(RAIZ).as_posix())
-            paquete.writestr(ficha, ruta.read_bytes(), zipfile.ZIP_DEFLATED)
+            nombre = ruta.relative_to(RAIZ).as_posix()
+            if ruta.is_file() and "/." not in nombre and "__pycache__" not in nombre:
+                paquete.writestr(zipfile.ZipInfo(nombre), ruta.read_bytes(), zipfile.ZIP_DEFLATED)
     return textwrap.fill(base64.b64encode(contenido.getvalue()).decode(), 1000)
 
 
-def copiar(ruta: Path, paquete: str, con_soluciones: bool) -> dict[str, Any]:
-    """La notebook sin salidas ni enlaces a otros archivos, y con la biblioteca plegada."""
-    notebook = leer(ruta)
-    celdas = [c for c in notebook["cells"] if con_soluciones or not tiene(c, "solucion")]
-    for celda in celdas:
+def independizar(notebook: Notebook, paquete: str) -> None:
+    """La deja sin salidas ni enlaces a otros archivos, y con la biblioteca plegada."""
+    for celda in notebook["cells"]:
         if celda["cell_type"] == "code":
             celda.update(outputs=[], execution_count=None)
         else:
-            texto = INSIGNIAS.sub("", fuente(celda))
-            cambiar_fuente(celda, re.sub(r"\[([^][]+)\]\((?!https?:)[^()\s]+\)", r"\1", texto))
-    posicion = next(i for i, celda in enumerate(celdas) if tiene(celda, "preparacion"))
-    plegada = {"cellView": "form", "jupyter": {"source_hidden": True}}
-    biblioteca = celdas[posicion] | {"id": "biblioteca", "metadata": plegada}
-    cambiar_fuente(biblioteca, CELDA.format(paquete=paquete))
-    notebook["cells"] = [*celdas[:posicion], biblioteca, *celdas[posicion:]]
+            cambiar_fuente(celda, ENLACE_LOCAL.sub(r"\1", INSIGNIAS.sub("", fuente(celda))))
+    agregar_codigo(notebook, CELDA.format(paquete=paquete), "biblioteca")
+    notebook["metadata"].pop("widgets", None)  # Guarda las figuras de los deslizadores.
     notebook["metadata"]["huella"] = huella(notebook)
-    return notebook
 
 
-def huella(notebook: dict[str, Any]) -> str:
+def huella(notebook: Notebook) -> str:
     """Cambia si alguien edita una celda."""
     return hashlib.sha256(repr([fuente(c) for c in notebook["cells"]]).encode()).hexdigest()
 
@@ -68,33 +63,45 @@ def huella(notebook: dict[str, Any]) -> str:
 def se_puede_reemplazar(ruta: Path) -> bool:
     """Solo si no existe o es una copia que nadie editó."""
     try:
-        notebook = leer(ruta)
+        notebook = json.loads(ruta.read_text("utf-8"))
         return bool(notebook["metadata"]["huella"] == huella(notebook))
     except (OSError, ValueError, KeyError):
         return not ruta.exists()
 
 
+def revisar(carpeta: Path, nombres: list[str], con_soluciones: bool) -> None:
+    """Se niega a perder el trabajo de alguien y a dejar soluciones al alcance de estudiantes."""
+    for ruta in (carpeta / nombre for nombre in nombres):
+        if not se_puede_reemplazar(ruta):
+            sys.exit(f"{ruta} ya existe y tiene cambios propios: elegir otra carpeta.")
+    copias = [r for r in sorted(carpeta.glob("*.ipynb")) if se_puede_reemplazar(r)]
+    resueltas = [ruta.name for ruta in copias if tiene_soluciones(leer(ruta))]
+    if con_soluciones and copias and not resueltas:
+        sys.exit(
+            f"{carpeta} tiene la edición sin soluciones. Para actualizarla, agregar "
+            "--sin-soluciones; para la edición completa, elegir otra carpeta."
+        )
+    if not con_soluciones and (sobrantes := [n for n in resueltas if n not in nombres]):
+        sys.exit(f"{carpeta / sobrantes[0]} tiene soluciones: quitarla, o elegir otra carpeta.")
+
+
 def exportar(carpeta: Path, con_soluciones: bool = True) -> None:
     """Escribe todas las copias, o ninguna."""
-    for ruta in NOTEBOOKS:
-        if not se_puede_reemplazar(carpeta / ruta.name):
-            sys.exit(
-                f"{carpeta / ruta.name} ya existe y tiene cambios propios: elegir otra carpeta."
-            )
+    notebooks = {ruta.name: leer_edicion(ruta, con_soluciones) for ruta in todas()}
+    revisar(carpeta, list(notebooks), con_soluciones)
     try:
         carpeta.mkdir(parents=True, exist_ok=True)
     except OSError:
         sys.exit(f"No se puede crear la carpeta {carpeta}.")
     paquete = empaquetar()
-    for ruta in NOTEBOOKS:
-        escribir(carpeta / ruta.name, copiar(ruta, paquete, con_soluciones))
+    for nombre, notebook in notebooks.items():
+        independizar(notebook, paquete)
+        escribir(carpeta / nombre, notebook)
     print(
-        f"Hay {len(NOTEBOOKS)} notebooks en {carpeta}, listas para subir a Drive o al aula virtual."
+        f"Hay {len(notebooks)} notebooks {'con' if con_soluciones else 'sin'} soluciones "
+        f"en {carpeta}, listas para subir a Drive o al aula virtual."
     )
 
 
 if __name__ == "__main__":
-    carpetas = [argumento for argumento in sys.argv[1:] if argumento != "--sin-soluciones"]
-    if len(carpetas) != 1 or carpetas[0].startswith("-"):
-        sys.exit(USO)
-    exportar(Path(carpetas[0]), con_soluciones="--sin-soluciones" not in sys.argv)
+    exportar(*leer_orden("colab"))

@@ -9,7 +9,13 @@ import freefall_lib as ff
 
 USO = "Uso: python curso.py datos CARPETA CANTIDAD, con una cantidad entre 1 y 1000."
 ALTURAS = torch.tensor([0.2, 0.5, 1.0, 1.5, 2.0], dtype=torch.float64).repeat_interleave(4)
-SIGMA_T = 0.02
+PRIOR, SIGMA_T = (5, 15), 0.02
+ENCABEZADO = [
+    "# Datos simulados",
+    f"# Prior de g: uniforme entre {PRIOR[0]} y {PRIOR[1]} m/s²",
+    f"# Ruido: σₜ = {SIGMA_T} s",
+    "altura (m),tiempo (s)",
+]
 
 
 def repartir(carpeta: Path, cantidad: int) -> None:
@@ -29,8 +35,8 @@ def repartir(carpeta: Path, cantidad: int) -> None:
         datos = ff.Experimento(ALTURAS, (ff.tiempo_de_caida(ALTURAS, g) + ruido).round(decimals=3))
         filas = [f"{h:g},{t:.3f}" for h, t in zip(datos.alturas, datos.tiempos)]
         nombre = f"datos_{numero:02}.csv"
-        _guardar(entregar / nombre, ["Datos simulados", "altura (m),tiempo (s)", *filas])
-        r = ff.posterior_en_grilla(ff.caida_libre(datos, g=(5, 15), sigma_t=SIGMA_T)).resumen("g")
+        _guardar(entregar / nombre, ENCABEZADO + filas)
+        r = ff.posterior_en_grilla(ff.caida_libre(datos, g=PRIOR, sigma_t=SIGMA_T)).resumen("g")
         lineas.append(
             ",".join([nombre, *(f"{x:.3f}" for x in (g, r.media, r.desvio, *r.intervalo))])
         )

@@ -5,7 +5,17 @@ import subprocess
 import sys
 from urllib.parse import quote
 
-from .notebooks import NOTEBOOKS, RAIZ, cambiar_fuente, escribir, fuente, leer, tiene
+from .notebooks import (
+    NOTEBOOKS,
+    RAIZ,
+    agregar_codigo,
+    cambiar_fuente,
+    escribir,
+    fuente,
+    leer,
+    tiene,
+    todas,
+)
 
 USO = "Uso: python curso.py publicar https://github.com/CUENTA/REPOSITORIO [RAMA O ETIQUETA]"
 INSIGNIAS = re.compile(r"\n\n\[!\[Abrir en .*")
@@ -16,7 +26,7 @@ LOCAL = r"file:///[\w./:%~-]+"
 
 def insignias(url: str, ref: str, notebook: str) -> str:
     """Colab solo abre notebooks de GitHub, y a un repositorio local no llega ningún servicio."""
-    ruta, enlaces = f"notebooks/{notebook}", []
+    ruta, enlaces = f"notebooks/{quote(notebook)}", []
     origen = f"git/{quote(url, safe='')}"
     if github := re.fullmatch(GITHUB, url):
         origen, colab = f"gh/{github[1]}", "https://colab.research.google.com"
@@ -45,9 +55,13 @@ def publicar(url: str, ref: str) -> None:
 
     readme = RAIZ / "README.md"
     texto = bajo_el_titulo(readme.read_text("utf-8"), insignias(url, ref, NOTEBOOKS[0].name))
-    for ruta, notebook in [(ruta, leer(ruta)) for ruta in NOTEBOOKS]:
+    preparacion = next(fuente(c) for c in leer(NOTEBOOKS[0])["cells"] if tiene(c, "preparacion"))
+    for ruta, notebook in [(ruta, leer(ruta)) for ruta in todas()]:
+        if not any(tiene(celda, "preparacion") for celda in notebook["cells"]):
+            agregar_codigo(notebook, preparacion, "preparacion", tags=["preparacion"])
         portada = notebook["cells"][0]
-        cambiar_fuente(portada, bajo_el_titulo(fuente(portada), insignias(url, ref, ruta.name)))
+        if portada["cell_type"] == "markdown":
+            cambiar_fuente(portada, bajo_el_titulo(fuente(portada), insignias(url, ref, ruta.name)))
         for celda in notebook["cells"]:
             if tiene(celda, "preparacion"):
                 linea = f'FUENTE = "git+{url.rstrip("/")}@{ref}"'

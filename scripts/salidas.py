@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from .notebooks import NOTEBOOKS, RAIZ
+from .notebooks import RAIZ, todas
 
 
 def refrescar(ruta: Path) -> None:
@@ -28,7 +28,7 @@ def refrescar(ruta: Path) -> None:
 
 
 if __name__ == "__main__":
-    pedidas = [r for r in NOTEBOOKS if any(Path(a).name in r.name for a in sys.argv[1:] or [""])]
+    pedidas = [r for r in todas() if any(Path(a).name in r.name for a in sys.argv[1:] or [""])]
     if not pedidas:
         sys.exit(f"Ninguna notebook se llama así: {' '.join(sys.argv[1:])}.")
     for ruta in pedidas:
