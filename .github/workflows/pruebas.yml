@@ -20,6 +20,14 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        id: python
         with:
           python-version: "3.12"
+      - uses: actions/cache@v4
+        if: github.event_name != 'schedule' # La corrida mensual instala desde cero.
+        with:
+          path: .venv
+          key: pruebas-${{ runner.os }}-${{ steps.python.outputs.python-version }}-${{ hashFiles('requirements*.txt', '.ci/requirements.txt', 'pyproject.toml') }}
       - run: python curso.py pruebas
+      - if: runner.os == 'Linux'
+        run: .ci/estilo

@@ -1,4 +1,4 @@
-"""Ejecuta una notebook con este Python, mueve sus controles e imprime lo que observó, en JSON."""
+"""Ejecuta una notebook con este Python y mueve sus controles. Lo que ve queda en visto.json."""
 
 import sys
 
@@ -6,22 +6,22 @@ import nbformat
 from nbclient import NotebookClient
 
 AL_FINAL = """
-import json, ipywidgets
+import gc, json, pathlib, ipywidgets, freefall_lib
 movidos = 0
-for explorador in [salida for salida in Out.values() if hasattr(salida, "controles")]:
+vivos = [objeto for objeto in gc.get_objects() if issubclass(type(objeto), ipywidgets.Widget)]
+for explorador in [widget for widget in vivos if hasattr(widget, "controles")]:
+    imagenes = set()
     for control in explorador.controles.values():
-        imagenes = set()
         for control.index in (0, len(control.options) - 1, control.index):
             imagenes.add(bytes(explorador.imagen.value))
-        assert len(imagenes) > 1
-        movidos += 1
+    assert len(imagenes) > len(explorador.controles)
+    movidos += 1
 pico = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-versiones = {"widgets": ipywidgets.__version__, "ff": ff.__file__}
-print(json.dumps({"movidos": movidos, "MB": pico} | versiones))
+visto = dict(movidos=movidos, MB=pico, widgets=ipywidgets.__version__, ff=freefall_lib.__file__)
+_ = pathlib.Path("visto.json").write_text(json.dumps(visto))
 """
 
-notebook = nbformat.read(sys.argv[1], as_version=4)
-nbformat.validate(notebook)
-notebook.cells.append(nbformat.v4.new_code_cell(AL_FINAL))
-NotebookClient(notebook, coalesce_streams=True, store_widget_state=False).execute()
-print(notebook.cells[-1].outputs[0].text)
+if __name__ == "__main__":
+    notebook = nbformat.read(sys.argv[1], as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(AL_FINAL))
+    NotebookClient(notebook, store_widget_state=False).execute()

@@ -5,15 +5,20 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
+import nbformat
 import pytest
+from packaging.version import Version
 
 from scripts.colab import exportar
 from scripts.notebooks import NOTEBOOKS, RAIZ, fuente, leer
 from tests.conftest import copiar_el_curso
+from tests.plataformas.conducir import AL_FINAL
 
 COLAB, BINDER = (RAIZ / ".ci/entornos" / nombre / "bin/python" for nombre in ("colab", "binder"))
-con_cada_notebook = pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
+# Binder garantiza 450 MB y presta hasta 2 GB. De las optativas se mide la que más ocupa.
+MEMORIA_EN_MB = dict.fromkeys(NOTEBOOKS[:5], 450) | {NOTEBOOKS[6]: 1000}
 
 
 def correr(*orden, en, **variables):
@@ -25,7 +30,12 @@ def correr(*orden, en, **variables):
 
 def conducir(python, notebook, *prefijo):
     conductor = RAIZ / "tests/plataformas/conducir.py"
-    return json.loads(correr(*prefijo, python, conductor, notebook, en=notebook.parent))
+    correr(*prefijo, python, conductor, notebook, en=notebook.parent)
+    return json.loads((notebook.parent / "visto.json").read_text())
+
+
+def exploradores(ruta):
+    return sum("ff.explorar(" in fuente(c) for c in leer(ruta)["cells"] if c["cell_type"] == "code")
 
 
 def instalados(python):
@@ -38,23 +48,31 @@ def sobre_colab(carpeta):
     return carpeta / "bin/python"
 
 
-@con_cada_notebook
-def test_cada_copia_corre_sola_con_las_versiones_de_colab(ruta, tmp_path):
-    exportar(tmp_path / "todas")
-    (tmp_path / "vacia").mkdir()
-    notebook = (tmp_path / "todas" / ruta.name).rename(tmp_path / "vacia" / ruta.name)
+@pytest.fixture(scope="module")
+def copias(tmp_path_factory):
+    exportar(carpeta := tmp_path_factory.mktemp("copias"))
     antes = instalados(COLAB)
-    visto = conducir(COLAB, notebook)
-    assert (
-        visto["movidos"] and visto["widgets"] == "7.7.1" and not visto["ff"].startswith(str(RAIZ))
-    )
+    yield carpeta
     assert instalados(COLAB) == antes
 
 
-def test_nbval_da_los_mismos_numeros_con_las_versiones_de_colab():
-    assert "passed" in correr(
-        COLAB, "-m", "pytest", "-q", "notebooks", en=RAIZ, PYTHONPATH=str(RAIZ)
-    )
+@pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
+def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, tmp_path):
+    """La copia recibe las salidas guardadas en el original, para que nbval las compare."""
+    copia, original = (nbformat.read(r, as_version=4) for r in (copias / ruta.name, ruta))
+    nbformat.validate(copia)
+    guardadas = {celda.id: celda for celda in original.cells if celda.cell_type == "code"}
+    for celda in copia.cells:
+        if guardada := guardadas.pop(celda.id, None):
+            celda.update(outputs=guardada.outputs, execution_count=guardada.execution_count)
+    assert not guardadas
+    copia.cells.append(nbformat.v4.new_code_cell(AL_FINAL))
+    nbformat.write(copia, tmp_path / ruta.name)
+    nbval = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", RAIZ / "tests/nbval.cfg"]
+    correr(COLAB, "-m", "pytest", "-q", *nbval, ruta.name, en=tmp_path)
+    visto = json.loads((tmp_path / "visto.json").read_text())
+    assert visto["movidos"] == exploradores(ruta) and visto["widgets"] == "7.7.1"
+    assert not visto["ff"].startswith(str(RAIZ))
 
 
 def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp_path):
@@ -79,9 +97,13 @@ def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp
 
 def test_una_rueda_instalada_afuera_corre_los_tres_metodos(copia, tmp_path):
     correr(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, copia, en=tmp_path)
+    (rueda,) = tmp_path.glob("*.whl")
+    biblioteca = [r for r in (copia / "freefall_lib").rglob("*") if r.is_file()]
+    esperados = {ruta.relative_to(copia).as_posix() for ruta in biblioteca}
+    assert esperados <= set(zipfile.ZipFile(rueda).namelist())
     python = sobre_colab(tmp_path / "entorno")
     # Sin índice: si Colab no cumpliera algún mínimo de pyproject.toml, fallaría.
-    correr(python, "-m", "pip", "install", "--no-index", *tmp_path.glob("*.whl"), en=tmp_path)
+    correr(python, "-m", "pip", "install", "--no-index", rueda, en=tmp_path)
     codigo = """
 import freefall_lib as ff
 assert "entorno" in ff.__file__ and len(ff.datos_de_fotopuertas()) == 119
@@ -106,9 +128,14 @@ def en_binder(tmp_path_factory):
     return copia
 
 
-@con_cada_notebook
-def test_en_el_entorno_de_binder_alcanzan_un_procesador_y_450_mb(ruta, en_binder):
+def test_binder_tiene_un_jupyterlab_que_no_mezcla_deslizadores_con_celdas():
+    version = correr(BINDER, "-m", "jupyterlab", "--version", en="/")
+    assert Version(version) >= Version("4.7")
+
+
+@pytest.mark.parametrize("ruta", MEMORIA_EN_MB, ids=lambda ruta: ruta.stem)
+def test_en_el_entorno_de_binder_alcanzan_un_procesador_y_la_memoria(ruta, en_binder):
     uno = str(min(os.sched_getaffinity(0)))
     visto = conducir(BINDER, en_binder / "notebooks" / ruta.name, "taskset", "-c", uno)
     print(ruta.stem, visto)
-    assert visto["movidos"] and visto["MB"] < 450
+    assert visto["movidos"] == exploradores(ruta) and visto["MB"] < MEMORIA_EN_MB[ruta]
