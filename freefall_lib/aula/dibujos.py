@@ -1,13 +1,17 @@
 """Cada función dibuja en un panel `ax` algo que ya está calculado."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 from torch import Tensor
 
 from ..experimento.datos import Experimento
+from ..inferencia.formato import miles
 from ..inferencia.grilla import ResultadoGrilla
 from ..inferencia.resultado import ResultadoConMuestras
 from ..inferencia.resultado_abc import ResultadoABC
@@ -21,15 +25,18 @@ ESTILOS: dict[str, dict[str, Any]] = {
     "ABC": {"color": "#D55E00", "linestyle": "-."},
     "prior": {"color": "#808080", "linestyle": ":"},
     "verdad": {"color": "#009E73", "linestyle": (0, (6, 2))},
-    "otro": {"color": "#CC79A7", "linestyle": (0, (4, 1, 1, 1, 1, 1))},
+    "observado": {"color": "black", "linestyle": (0, (2, 1))},
+    "otro": {"color": "#CC79A7", "linestyle": "-"},
+    "extra": {"color": "#56B4E9", "linestyle": (0, (8, 1.5, 1, 1.5, 1, 1.5))},
 }
 AZUL, NARANJA, GRIS = (ESTILOS[nombre]["color"] for nombre in ("MCMC", "ABC", "prior"))
+MAXIMO_EN_LA_ESQUINA = 8
 Limites = tuple[float, float]
 
 
-def marcar(ax: Axes, valor: float, etiqueta: str = "g verdadera") -> None:
-    """Una línea vertical de referencia."""
-    ax.axvline(valor, label=etiqueta, **ESTILOS["verdad"])
+def marcar(ax: Axes, valor: float, etiqueta: str = "g verdadera", estilo: str = "verdad") -> None:
+    """Una línea vertical de referencia. Para algo medido, `estilo="observado"`."""
+    ax.axvline(float(valor), label=etiqueta, **_estilo(estilo))
 
 
 def dibujar_datos(ax: Axes, datos: Experimento, sigma_t: float = 0.0) -> None:
@@ -45,20 +52,46 @@ def dibujar_residuos(ax: Axes, datos: Experimento, predichos: Tensor, sigma_t: f
     ax.set_ylabel("residuo (ms)")
 
 
+class Contorno(Line2D):
+    """El borde de un histograma. Si los ejes lo recortan, su rótulo en la leyenda lo dice."""
+
+    valores: np.ndarray
+
+    def get_label(self) -> str:
+        rotulo, ax = str(super().get_label() or "_"), self.axes
+        if not isinstance(ax, Axes):
+            return rotulo
+        desde, hasta = sorted(ax.get_xlim())
+        afuera = 1 - np.mean((desde <= self.valores) & (self.valores <= hasta))
+        pico = np.max(self.get_ydata())
+        recortes = [f"{100 * afuera:.0f} % fuera del gráfico"] if afuera >= 0.01 else []
+        recortes += [f"sube hasta {pico:.3g}"] if pico > max(ax.get_ylim()) else []
+        if not recortes:
+            return rotulo
+        return f"{'histograma' if rotulo.startswith('_') else rotulo} ({', '.join(recortes)})"
+
+
 def dibujar_histograma(
     ax: Axes, valores: Any, estilo: str, etiqueta: str = "", limites: Limites | None = None
 ) -> None:
     """Un histograma como densidad: lo que cae fuera de `limites` cuenta, aunque no se vea."""
-    valores = np.asarray(valores).ravel()
+    valores = np.asarray(valores, dtype=float).ravel()
+    finitos = valores[np.isfinite(valores)]
+    if finitos.size == 0:
+        raise ValueError("El histograma necesita algún valor finito.")
+    if limites and not limites[0] < limites[1]:
+        raise ValueError(f"limites debe ser (menor, mayor); es {limites}.")
     cajas = int(np.clip(2 * valores.size ** (1 / 3), 15, 50))
-    desde, hasta = np.clip([valores.min(), valores.max()], *(limites or (-np.inf, np.inf)))
+    desde, hasta = np.clip([finitos.min(), finitos.max()], *(limites or (-np.inf, np.inf)))
     if limites:  # Unas muestras muy juntas no se parten en cajas más finas que lo visible.
         hasta = max(hasta, desde + (limites[1] - limites[0]) / 100)
         cajas = min(cajas, round(100 * (hasta - desde) / (limites[1] - limites[0])))
-    cuentas, bordes = np.histogram(valores, cajas, (desde, hasta))
+    cuentas, bordes = np.histogram(finitos, cajas, (desde, hasta))
     x, y = bordes.repeat(2), np.pad((cuentas / valores.size / np.diff(bordes)).repeat(2), 1)
-    ax.fill(x, y, color=ESTILOS[estilo]["color"], alpha=0.2, linewidth=0)
-    ax.plot(x, y, label=etiqueta, **ESTILOS[estilo])
+    contorno = Contorno(x, y, label=etiqueta, **_estilo(estilo))
+    contorno.valores = valores
+    ax.fill(x, y, color=contorno.get_color(), alpha=0.2, linewidth=0)
+    ax.add_line(contorno)
     ax.set_ylabel("densidad")
     if limites:
         ax.set_xlim(limites)
@@ -74,12 +107,13 @@ def dibujar_posterior(
     estilo: str | None = None,
 ) -> None:
     """La curva de una grilla o el histograma de unas muestras, con el color de su método."""
-    metodo = {ResultadoGrilla: "grilla", ResultadoMCMC: "MCMC"}.get(type(resultado), "ABC")
+    metodo = _metodo(resultado)
     etiqueta, estilo = metodo if etiqueta is None else etiqueta, estilo or metodo
     if isinstance(resultado, ResultadoGrilla):
         x, y = (tensor.numpy() for tensor in resultado.densidad(nombre))
-        visible = y > 1e-4 * y.max()
-        ax.plot(x[visible], y[visible], label=etiqueta, **ESTILOS[estilo])
+        apreciables = np.flatnonzero(y > 1e-4 * y.max())
+        visible = slice(max(0, apreciables[0] - 1), apreciables[-1] + 2)
+        ax.plot(x[visible], y[visible], label=etiqueta, **_estilo(estilo))
     else:
         dibujar_histograma(ax, resultado.muestras(nombre), estilo, etiqueta, limites)
     ax.set_xlabel(resultado.rotulo(nombre))
@@ -103,7 +137,8 @@ def dibujar_traza(ax: Axes, mcmc: ResultadoMCMC, nombre: str = "g") -> None:
 def dibujar_pasos(ax: Axes, mcmc: ResultadoMCMC, hasta: int, nombre: str = "g") -> None:
     """Los primeros pasos de la primera cadena, con cada propuesta y su suerte."""
     recorrido, propuestas, acepta = (x[0].numpy() for x in mcmc.historia(nombre))
-    pasos, propuestas, acepta = np.arange(1, hasta + 1), propuestas[:hasta], acepta[:hasta]
+    propuestas, acepta = propuestas[:hasta], acepta[:hasta]
+    pasos = np.arange(1, len(acepta) + 1)
     ax.plot(recorrido[: hasta + 1], ".-", color=GRIS, linewidth=1, label="cadena")
     ax.plot(pasos[acepta], propuestas[acepta], "o", color=AZUL, label="aceptada")
     ax.plot(pasos[~acepta], propuestas[~acepta], "x", color="black", label="rechazada")
@@ -114,36 +149,74 @@ def dibujar_pasos(ax: Axes, mcmc: ResultadoMCMC, hasta: int, nombre: str = "g") 
 def dibujar_distancias(
     ax: Axes, abc: ResultadoABC, nombre: str = "g", epsilon: float | None = None, unidad: str = "s"
 ) -> None:
-    """La distancia de hasta 1500 rechazadas y 500 aceptadas, con la línea de ε u otra dada."""
+    """La distancia contra la propuesta, con la línea de ε. La leyenda dice cuántas se dibujan."""
     valores, distancias = (x.numpy() for x in abc.historia(nombre))
     epsilon = epsilon or abc.epsilon
-    for cuales, color, etiqueta in [
-        (np.flatnonzero(distancias[:1500] > epsilon), "silver", "rechazadas"),
-        (np.flatnonzero(distancias <= epsilon)[:500], NARANJA, "aceptadas"),
+    aceptadas = np.flatnonzero(distancias <= epsilon)
+    rechazadas = np.flatnonzero(distancias > epsilon)
+    for cuales, total, color, suerte in [
+        (rechazadas[:1500], abc.costo - len(aceptadas), "silver", "rechazadas"),
+        (aceptadas[:500], len(aceptadas), NARANJA, "aceptadas"),
     ]:
+        etiqueta = f"{suerte} (se ven {miles(len(cuales))} de {miles(total)})"
         ax.plot(valores[cuales], distancias[cuales], ".", color=color, ms=5, mew=0, label=etiqueta)
     ax.axhline(epsilon, color=NARANJA, linewidth=1, label="ε")
-    if ax.get_yscale() != "log":
-        ax.set_yscale("log")
+    ax.set_yscale("log")
+    ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.minorticks_off()
     ax.set_xlabel(f"{abc.rotulo(nombre)}, valor propuesto")
     ax.set_ylabel(f"distancia ({unidad})" if unidad else "distancia")
 
 
-def dibujar_esquina(resultado: ResultadoConMuestras, nombres: Sequence[str] = ()) -> None:
+def dibujar_esquina(
+    resultado: ResultadoConMuestras, nombres: Sequence[str] = (), archivo: str | Path | None = None
+) -> None:
     """Una figura entera: cada incógnita sola en la diagonal, y de a pares debajo."""
-    nombres = nombres or list(resultado.modelo.priors)
+    if _metodo(resultado) == "grilla":
+        raise ValueError("La figura de esquina necesita muestras: un resultado de MCMC o de ABC.")
+    nombres = [nombres] if isinstance(nombres, str) else list(nombres or resultado.modelo.priors)
+    n, metodo = len(nombres), _metodo(resultado)
+    if n > MAXIMO_EN_LA_ESQUINA:
+        raise ValueError(
+            f"{n} incógnitas no se leen en una figura de esquina: elegir hasta "
+            f"{MAXIMO_EN_LA_ESQUINA}, como en nombres={nombres[:3]}."
+        )
     muestras = [resultado.muestras(nombre).flatten().numpy() for nombre in nombres]
-    color = AZUL if isinstance(resultado, ResultadoMCMC) else NARANJA
-    salto = max(1, len(muestras[0]) // 2000)
-    with figura(len(nombres), len(nombres)) as ejes:
-        for (i, j), ax in np.ndenumerate(np.reshape(ejes, (len(nombres), -1))):
+    cuales = np.random.default_rng(0).permutation(len(muestras[0]))[:2000]
+    puntos = {"color": ESTILOS[metodo]["color"], "ms": 3, "mew": 0, "alpha": 0.4}
+    with figura(n, n, archivo) as paneles:
+        ejes: Any = np.reshape(paneles, (n, n))
+        ejes[0, 0].figure.set_size_inches(min(3 + 1.5 * n, 10), min(2.5 + 1.4 * n, 10))
+        for (i, j), ax in np.ndenumerate(ejes):
+            if i < j:
+                ax.remove()
+                continue
             if i == j:
-                dibujar_posterior(ax, resultado, nombres[i], etiqueta="")
-            elif i > j:
-                ax.plot(muestras[j][::salto], muestras[i][::salto], ".", color=color, ms=2)
+                dibujar_posterior(ax, resultado, nombres[i])
+                ax.set_yticks([])  # La altura de cada histograma no comparte escala con su fila.
+            else:
+                ax.plot(muestras[j][cuales], muestras[i][cuales], ".", **puntos)
                 ax.set(xlabel=resultado.rotulo(nombres[j]), ylabel=resultado.rotulo(nombres[i]))
-            ax.locator_params(nbins=4)
-            ax.set_visible(i >= j)
+                ax.set_xlim(ejes[j, j].get_xlim())
+                ax.locator_params("y", nbins=4)
+            ax.locator_params("x", nbins=4 if n < 3 else 3)
+            ax.tick_params("x", labelrotation=0 if n < 4 else 45)
+            ax.label_outer()
+
+
+def _metodo(resultado: Any) -> str:
+    metodos = {ResultadoGrilla: "grilla", ResultadoMCMC: "MCMC", ResultadoABC: "ABC"}
+    for clase, nombre in metodos.items():
+        if isinstance(resultado, clase):
+            return nombre
+    raise ValueError("Hace falta el resultado de una grilla, de MCMC o de ABC.")
+
+
+def _estilo(nombre: str) -> dict[str, Any]:
+    if nombre not in ESTILOS:
+        raise ValueError(f"No hay un estilo {nombre!r}; los que hay: {', '.join(ESTILOS)}.")
+    return ESTILOS[nombre]
 
 
 def _puntos(ax: Axes, alturas: Tensor, valores: Tensor, error: float) -> None:
