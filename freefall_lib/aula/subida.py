@@ -1,28 +1,79 @@
-"""Un botón para subir una tabla de caídas y ver su informe."""
+"""Un botón para subir una tabla de caídas y ver su informe. Sirve con ipywidgets 7 y 8."""
 
+import base64
 import io
+import textwrap
+import warnings
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
+from IPython.display import DisplayHandle, display
 
 from ..experimento.datos import Experimento
 from ..experimento.lectura import leer_datos
-from .deslizadores import mensajes_en
+from ..experimento.lectura.archivo import MAXIMO_DE_BYTES
+from ..inferencia.avisos import Aviso
 from .laboratorio import analizar
 from .lienzo import Lienzo
 
+SI_NO_LLEGA = (
+    "Si al elegir un archivo no aparece aquí su informe, volver a ejecutar esta celda, o copiarlo "
+    'al panel de archivos y escribir ff.informe(ff.leer_datos("nombre.csv")).'
+)
 
-class Subida(widgets.VBox):
+
+class Boton(widgets.Box):
+    """Avisa dos veces: cuando se elige un archivo y cuando llega."""
+
+    elegido = traitlets.Any().tag(sync=True)
+
+    def __init__(self, al_elegir: Callable, al_llegar: Callable) -> None:
+        super().__init__()
+        self._al_elegir, self._al_llegar = al_elegir, al_llegar
+        self.renovar()
+        self.observe(self._avisar_la_eleccion, "elegido")
+
+    def renovar(self) -> None:
+        """Pone un selector nuevo: el que envió un archivo demasiado grande queda trabado."""
+        self.selector = widgets.FileUpload(
+            description="Subir tabla", accept=".csv,.tsv,.txt,.dat,.xlsx", layout={"width": "14em"}
+        )
+        self.selector.observe(self._avisar_la_llegada, "value")
+        # Un archivo de más de 10 MB corta la conexión y nunca llega. El navegador copia antes su
+        # nombre y su tamaño a `elegido`, que viaja aparte.
+        ficha = "metadata" if self.selector.has_trait("metadata") else "value"
+        widgets.jsdlink((self.selector, ficha), (self, "elegido"))
+        self.children = [self.selector]
+
+    def _avisar_la_eleccion(self, _: Any) -> None:
+        for archivo in self.elegido or []:
+            self._al_elegir(archivo["name"], archivo["size"])
+
+    def _avisar_la_llegada(self, cambio: Any) -> None:
+        subidos = cambio.new
+        if isinstance(subidos, dict):  # Así los entrega ipywidgets 7, que es el de Colab.
+            subidos = [{"name": nombre, **archivo} for nombre, archivo in subidos.items()]
+        for archivo in subidos:
+            self.renovar()
+            self._al_llegar(archivo["name"], bytes(archivo["content"]))
+
+    def __repr__(self) -> str:
+        return "[Botón para subir una tabla: aparece al ejecutar la notebook]"
+
+
+class Subida:
     """Guarda en `datos` lo que leyó. También se la puede pasar a `leer_datos`, con opciones."""
 
     def __init__(self) -> None:
         self.datos: Experimento | None = None
+        self.boton = Boton(self._esperar, self._recibir)
         self._contenido: bytes | None = None
-        self.boton = widgets.FileUpload(description="Subir tabla", layout={"width": "14em"})
-        self.texto = widgets.HTML()
-        super().__init__([self.boton, self.texto], layout={"align_items": "flex-start"})
-        self.boton.observe(self._recibir, "value")
+        # El informe no va en un widget, sino en salidas comunes, que se guardan con la notebook.
+        self._lugares = DisplayHandle(), DisplayHandle()
+        self._salidas = [{"text/plain": _en_renglones(SI_NO_LLEGA)}, {"text/plain": ""}]
 
     def read(self, limite: int | None = None) -> bytes:
         """El contenido del último archivo subido, como lo daría un archivo abierto."""
@@ -30,27 +81,61 @@ class Subida(widgets.VBox):
             raise ValueError("Todavía no se subió ningún archivo.")
         return self._contenido[:limite]
 
-    def _recibir(self, _: Any) -> None:
-        subidos = self.boton.value
-        if isinstance(subidos, dict):  # Así los entrega ipywidgets 7, que es el de Colab.
-            subidos = [{"name": nombre, **archivo} for nombre, archivo in subidos.items()]
-        if not subidos:
-            return
-        self.datos, self._contenido = None, bytes(subidos[-1]["content"])
-        self.children = [self.boton, self.texto]
-        with mensajes_en(self.texto) as mensajes:
-            mensajes.append(f"Archivo: {subidos[-1]['name']}")
-            with redirect_stdout(io.StringIO()) as lo_leido:
-                self.datos = leer_datos(self)
-            mensajes.append(lo_leido.getvalue())
-            lienzo = Lienzo(2)
-            mensajes.append(analizar(lienzo.ejes, self.datos))
-            self.children += (widgets.Image(value=lienzo.png(), layout={"max_width": "100%"}),)
+    def _ipython_display_(self) -> None:
+        display(self.boton)
+        for lugar, salida in zip(self._lugares, self._salidas):
+            lugar.display(salida, raw=True)
 
-    def __repr__(self) -> str:
-        return "[Botón para subir una tabla: aparece al ejecutar la notebook]"
+    def _esperar(self, nombre: str, bytes_: int) -> None:
+        self.datos = self._contenido = None
+        if bytes_ <= MAXIMO_DE_BYTES:
+            self._mostrar(f"Archivo: {nombre}\nLeyendo… {SI_NO_LLEGA}")
+            return
+        self.boton.renovar()
+        self._mostrar(
+            f"Archivo: {nombre}\nSin resultado. Pesa {bytes_ / 1e6:.1f} MB y el límite es de 2 MB. "
+            "Hace falta la tabla de alturas y tiempos, en CSV o xlsx, y no el video."
+        )
+
+    def _recibir(self, nombre: str, contenido: bytes) -> None:
+        self._esperar(nombre, len(contenido))
+        if len(contenido) > MAXIMO_DE_BYTES:
+            return
+        self._contenido, png = contenido, b""
+        with (
+            redirect_stdout(io.StringIO()) as texto,
+            warnings.catch_warnings(record=True) as avisos,
+        ):
+            warnings.simplefilter("always", Aviso)
+            print(f"Archivo: {nombre}")
+            try:
+                self.datos, lienzo = leer_datos(self), Lienzo(2)
+                print(f"\n{analizar(lienzo.ejes, self.datos)}")
+                png = lienzo.png()
+            except ValueError as error:
+                print(f"Sin resultado. {error}")
+                if "=" in str(error) or "_" in str(error):
+                    print("Las opciones van en otra celda: ff.informe(ff.leer_datos(subida, ...))")
+            for aviso in dict.fromkeys(str(a.message) for a in avisos if a.category is Aviso):
+                print(f"Aviso: {aviso}")
+        self._mostrar(texto.getvalue(), png)
+
+    def _mostrar(self, texto: str, png: bytes = b"") -> None:
+        figura = {"image/png": base64.b64encode(png).decode(), "text/plain": "[Figura]"}
+        self._salidas = [
+            {"text/plain": _en_renglones(texto)},
+            figura if png else {"text/plain": ""},
+        ]
+        for lugar, salida in zip(self._lugares, self._salidas):
+            lugar.update(salida, raw=True)
 
 
 def subir_datos() -> Subida:
-    """El botón. Al subir un archivo muestra qué entendió, los residuos y el informe."""
+    """El botón. Al subir un archivo muestra qué entendió, el informe y los residuos."""
     return Subida()
+
+
+def _en_renglones(texto: str) -> str:
+    return "\n".join(
+        textwrap.fill(linea, 98, subsequent_indent="  ") for linea in texto.splitlines()
+    )
