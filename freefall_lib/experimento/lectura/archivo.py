@@ -41,6 +41,8 @@ def contenido_de(origen: Any) -> bytes:
     for formato, comienzo in OTROS_FORMATOS.items():
         if re.match(comienzo, origen, re.DOTALL):
             raise ValueError(f"El archivo es {formato}: guardar la tabla como CSV o como xlsx.")
+    if not origen:
+        raise ValueError("El archivo está vacío.")
     exigir_que_quepa(len(origen) <= MAXIMO_DE_BYTES)
     return bytes(origen)
 

@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NamedTuple
 
 import openpyxl
@@ -13,8 +15,11 @@ from bs4 import UnicodeDammit
 from .archivo import MAXIMO_DE_BYTES, exigir_que_quepa
 
 MAXIMO_DE_CELDAS = 2_000_000
-# Un espacio puede separar columnas o palabras. Se prueba con los que seguro separan, y con todos.
-ESPACIOS = (r'\s\s|\t|(?<=[)\]"])\s(?![(\[])|(?<=\d)[,;:]?\s[-+.]?\d', r"\s(?![(\[])")
+# Un espacio puede separar columnas o palabras: se prueba con todos, y con los que seguro separan.
+ESPACIO = r"\s(?![(\[])"
+ESPACIO_SEGURO = r'\s\s|\t|(?<=[)\]"])\s(?![(\[])|(?<=\d)\s[-+]?\d|(?<!=)\s[-+]?\d*[.,]\d'
+# Lo que agrega quien escribe una tabla como si fuera Python: «0.2: [0.33, 0.34],  # se trabó».
+PUNTUACION = re.compile(r"[;{}]|[,:](?=[\s\[]|$|\d\.)|\[(?=[\d.]+[],])|(?<=\d)]|(?<=\d)\s+# .*")
 VACIA = re.compile(r"[-–—:]*|NaN|nan")
 
 
@@ -23,18 +28,25 @@ class Fila(NamedTuple):
     celdas: list[str]
 
 
-def lecturas_posibles(contenido: bytes) -> list[tuple[str | None, Iterator[Fila]]]:
-    """Las filas de cada hoja de un xlsx, con su nombre; o las de un texto, con cada separador."""
-    if contenido.startswith(b"PK"):
-        return [(nombre, _no_vacias(filas)) for nombre, filas in _hojas(contenido).items()]
+class Particion(NamedTuple):
+    filas: Iterator[Fila]
+    hoja: str | None = None
+    signo: str | None = None
+
+
+def particiones(contenido: bytes) -> list[Particion]:
+    """Una por cada hoja de un xlsx, o por cada separador posible de un texto."""
+    if contenido.startswith(b"PK\x03\x04"):
+        return [Particion(_no_vacias(filas), hoja) for hoja, filas in _hojas(contenido).items()]
     texto = UnicodeDammit(contenido, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in texto:
         raise ValueError("El archivo no es de texto ni un xlsx: guardarlo como CSV o como xlsx.")
     lineas = io.StringIO(texto, newline=None).readlines()
     _rechazar_un_registro(lineas[:200])
-    lecturas = [_por_signo(lineas, signo) for signo in "\t;|," if signo in texto]
-    lecturas += [_por_espacios(lineas, espacio) for espacio in ESPACIOS]
-    return [(None, _no_vacias(filas)) for filas in lecturas]
+    return [
+        *(Particion(_no_vacias(_por_signo(lineas, s)), signo=s) for s in "\t;|," if s in texto),
+        *(Particion(_no_vacias(_por_espacios(lineas, e))) for e in (ESPACIO_SEGURO, ESPACIO)),
+    ]
 
 
 def como_texto(valores: Iterable[Any]) -> list[str]:
@@ -65,25 +77,29 @@ def _por_signo(lineas: list[str], signo: str) -> Iterator[tuple[int, list[str]]]
 
 
 def _por_espacios(lineas: list[str], espacio: str) -> Iterator[tuple[int, list[str]]]:
-    """En una fila más corta que la anterior, los huecos se ubican por la alineación."""
-    celda, guia = re.compile(rf"\S(?:(?!{espacio}).)*"), [0]
-    for linea, texto in enumerate(lineas, start=1):
-        halladas = [h for h in celda.finditer(texto) if h[0].strip(",;:")]
-        huecos = len(guia) - len(halladas) if re.search(r"\d[.,]?\d", texto) else 0
+    """Si a una fila le faltan celdas, los huecos se ubican mirando la última fila completa."""
+    celda, margenes = re.compile(rf"\S(?:(?!{espacio}).)*"), [0]
+    for linea, escrito in enumerate(lineas, start=1):
+        texto = PUNTUACION.sub(" ", escrito)
+        halladas = list(celda.finditer(texto))
+        huecos = len(margenes) - len(halladas) if re.search(r"\d[.,]?\d", texto) else 0
+        if halladas and huecos <= 0:
+            margenes = [hallada.start() for hallada in halladas]
         celdas: list[str] = []
-        for h in halladas:
-            while huecos > 0 and guia[len(celdas) + 1] <= h.start() and texto[h.start() - 2] == " ":
+        for hallada in halladas:
+            antes = texto[: hallada.start()]
+            while huecos > 0 and antes.endswith("  ") and len(antes) >= margenes[len(celdas) + 1]:
                 celdas, huecos = [*celdas, ""], huecos - 1
-            celdas.append(h[0].rstrip(",;:").strip('"'))
-        if huecos <= 0 < len(halladas) == len(celdas):
-            guia = [h.start() for h in halladas]
+            celdas.append(hallada[0].strip('"'))
         yield linea, celdas
 
 
 def _rechazar_un_registro(lineas: list[str]) -> None:
-    rotuladas = [linea for linea in lineas if re.search(r"[^\W\d] ?[=:] ?\d|\d -> ", linea)]
+    """En un registro, la mayoría de las líneas son como «t=453», y ninguna trae solo números."""
     con_cifras = [linea for linea in lineas if re.search(r"\d", linea)]
-    if len(rotuladas) > 1 and len(rotuladas) >= len(con_cifras) - 1 and con_cifras[-1] in rotuladas:
+    rotuladas = [linea for linea in con_cifras if re.search(r"[^\W\d] ?[=:] ?\d| -> ", linea)]
+    hay_filas = any(not re.search(r"[^\W\d]|>", linea) for linea in con_cifras)
+    if len(rotuladas) > max(1, len(con_cifras) / 2) and not hay_filas:
         raise ValueError(
             "El archivo parece un registro del monitor serie, con líneas como "
             f"«{rotuladas[-1].strip()[:40]}». Dejar solo los números, en columnas, bajo un "
@@ -92,22 +108,27 @@ def _rechazar_un_registro(lineas: list[str]) -> None:
 
 
 def _hojas(contenido: bytes) -> dict[str, list[tuple[int, tuple]]]:
+    with _leyendo_xlsx(), zipfile.ZipFile(io.BytesIO(contenido)) as comprimido:
+        descomprimido = sum(parte.file_size for parte in comprimido.infolist())
+    exigir_que_quepa(descomprimido <= 5 * MAXIMO_DE_BYTES)
     hojas: dict[str, list[tuple[int, tuple]]] = {}
-    try:
-        with zipfile.ZipFile(io.BytesIO(contenido)) as comprimido:
-            cabe = sum(parte.file_size for parte in comprimido.infolist()) <= 5 * MAXIMO_DE_BYTES
-        libro = openpyxl.load_workbook(io.BytesIO(contenido), True, data_only=True) if cabe else []
-        celdas = 0
-        for hoja in libro:
+    celdas = 0
+    with _leyendo_xlsx():
+        for hoja in openpyxl.load_workbook(io.BytesIO(contenido), read_only=True, data_only=True):
             hoja.reset_dimensions()  # Las que declara incluyen las celdas que solo tienen formato.
             hojas[hoja.title] = []
-            for linea, valores in enumerate(hoja.values, start=1):
-                celdas += len(valores)
-                if not (cabe := celdas <= MAXIMO_DE_CELDAS and linea <= MAXIMO_DE_CELDAS):
+            for linea, valores in enumerate(islice(hoja.values, 2**20), start=1):
+                if (celdas := celdas + len(valores)) > MAXIMO_DE_CELDAS:
                     break
                 if valores:
                     hojas[hoja.title].append((linea, valores))
+    exigir_que_quepa(celdas <= MAXIMO_DE_CELDAS)
+    return hojas
+
+
+@contextmanager
+def _leyendo_xlsx() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # Un xlsx dañado falla de muchas maneras distintas.
         raise ValueError("El archivo no es un xlsx válido: guardarlo como xlsx o CSV.") from error
-    exigir_que_quepa(cabe)
-    return hojas

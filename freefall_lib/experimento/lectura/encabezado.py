@@ -1,5 +1,6 @@
 """Encuentra el encabezado entre los títulos y las notas con que empieza un archivo."""
 
+from collections.abc import Iterator
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
@@ -19,10 +20,12 @@ class Encabezado(NamedTuple):
         """Cuántas cifras de esas filas quedan en un número, debajo de un nombre."""
         total = 0
         for _, celdas in filas:
-            numeros = list(map(cantidad, celdas))
-            sin_rotulos = 2 * sum(map(bool, numeros)) > len(celdas)
-            for nombre, numero in zip(self.nombres or [sin_rotulos] * len(celdas), numeros):
-                total += sum(map(str.isdigit, numero.cifras)) if nombre and numero else 0
+            numeros = {j: numero for j, celda in enumerate(celdas) if (numero := cantidad(celda))}
+            if self.nombres:
+                numeros = {j: n for j, n in numeros.items() if any(self.nombres[j : j + 1])}
+            elif len(numeros) <= len(celdas) / 2:  # Puede ser un encabezado mal partido.
+                continue
+            total += sum(c.isdigit() for numero in numeros.values() for c in numero.cifras)
         return total
 
 
@@ -52,12 +55,18 @@ def buscar_encabezado(filas: list[Fila]) -> Encabezado:
 
 
 def _son_nombres(celdas: list[str], debajo: list[str]) -> bool:
-    """No traen números, o son como «50 cm, 100 cm»: varios, con una unidad que debajo no sigue."""
-    pares = [(a, cantidad(b)) for c, b in zip_longest(celdas, debajo, fillvalue="")
-             if (a := cantidad(c))]  # fmt: skip
-    unidades = {a.unidad for a, _ in pares}
-    rotulan = all(a.unidad and not (b and b.unidad == a.unidad) for a, b in pares)
-    return not pares or (rotulan and len(pares) > len(unidades) == 1 and any(b for _, b in pares))
+    """No traen números, o son como «50 cm, 100 cm» y debajo hay números en otra unidad."""
+    columnas = [j for j, celda in enumerate(celdas) if cantidad(celda)]
+    arriba, abajo = (
+        {
+            numero.unidad
+            for j, celda in enumerate(fila)
+            if j in columnas and (numero := cantidad(celda))
+        }
+        for fila in (celdas, debajo)
+    )
+    rotulan = len(columnas) > 1 and len(arriba) == 1 and all(arriba)
+    return not columnas or (rotulan and bool(abajo) and arriba.isdisjoint(abajo))
 
 
 def _son_unidades(celdas: list[str], mas_de: float) -> bool:
@@ -84,7 +93,7 @@ def _con_sus_pisos(filas: list[Fila], desde: int) -> Encabezado:
             and min(len(llenas), sum(map(bool, nombres))) > 1
             and numeros == [str(n + 1) for n in range(len(numeros))] != ["1"]
         ):
-            arriba = accumulate((a for a, _ in pares), lambda anterior, a: a or anterior)
+            arriba: Iterator[str] = accumulate((a for a, _ in pares), lambda antes, a: a or antes)
             nombres = [f"{todo} {b}".strip() if b else a for todo, (a, b) in zip(arriba, pares)]
         else:
             break

@@ -4,57 +4,63 @@ import re
 
 import numpy as np
 
-from ..unidades import g_implicada
-from .columnas import listar
+from ..unidades import G_TERRESTRE, g_implicada
+from .conversion import Conversor
 from .rotulos import simplificar
 from .tabla import Tabla
 
-SALIDA = (
-    "Para ajustarle un modelo propio, leerla con ff.leer_tabla. Si de verdad son caídas "
-    "separadas, pasar sus números a ff.Experimento(alturas, tiempos)."
-)
 
-
-def exigir_caidas(tabla: Tabla, alturas: np.ndarray | None, tiempos: np.ndarray) -> None:
-    """Rechaza una trayectoria o un péndulo. `alturas` es None si no se sabe dónde están."""
-    if es_una_trayectoria(alturas, tiempos):
+def exigir_caidas(tabla: Tabla, alturas: list[np.ndarray], tiempos: list[np.ndarray]) -> None:
+    """Rechaza una trayectoria o un péndulo. Recibe las columnas halladas, que pueden faltar."""
+    nombres = list(map(simplificar, tabla.nombres))
+    pendulo = not alturas and any(re.search("period|oscil|pendul", n) for n in nombres)
+    trayectoria = False
+    if tiempos and not alturas:
+        largos = [j for j, n in enumerate(nombres) if re.match(r"(longitud|largo|length|l)\b", n)]
+        alturas = list(Conversor(tabla, None).al_si(largos[:1], "altura", None).values())
+    if tiempos and alturas:
+        completas = np.isfinite(alturas[0] + tiempos[0])
+        h, t = alturas[0][completas], tiempos[0][completas]
+        trayectoria = _es_una_trayectoria(h, t)
+        # Si T = 2π√(L/g), la cuenta 2L/T² da g/2π² = 0.497.
+        pendulo |= len(t) > 1 and t.min() > 0 and 0.46 < g_implicada(h, t) < 0.53
+    elif tiempos:
+        t = tiempos[0][np.isfinite(tiempos[0])]
+        trayectoria = _es_un_reloj(t) and (len(t) >= 8 or t.max() > 2 * t.min())
+    if trayectoria or pendulo:
+        parece = "la trayectoria de un solo cuerpo" if trayectoria else "un péndulo"
         raise ValueError(
-            f"{listar(tabla)}. Parece una trayectoria: las posiciones de un mismo cuerpo en "
-            f"instantes sucesivos, que no son alturas de caída. {SALIDA}"
+            f"{tabla.listar()}. Esto no parece una tabla de caídas, sino {parece}. Para ajustarle "
+            "un modelo propio, leerla con ff.leer_tabla. Si de verdad son caídas separadas, pasar "
+            "sus números a ff.Experimento(alturas, tiempos)."
         )
-    nombres = simplificar(" ".join(tabla.nombres))
-    if alturas is None:
-        pendulo = bool(re.search(r"period|oscil|pendul", nombres))
-    else:  # Con T = 2π√(L/g), la cuenta 2L/T² da g/2π² = 0.497.
-        pendulo = (
-            len(tiempos) > 1 and tiempos.min() > 0 and 0.46 < g_implicada(alturas, tiempos) < 0.53
-        )
-    if pendulo:
-        raise ValueError(f"{listar(tabla)}. Parece un péndulo, y no una tabla de caídas. {SALIDA}")
 
 
-def es_una_trayectoria(alturas: np.ndarray | None, tiempos: np.ndarray) -> bool:
+def _es_una_trayectoria(h: np.ndarray, t: np.ndarray) -> bool:
     """En unas caídas se eligen las alturas; en una trayectoria, los instantes."""
-    pasos = np.diff(tiempos).round(9)
-    if len(pasos) < 3 or max(np.mean(pasos > 0), np.mean(pasos < 0)) < 0.9:
+    if not _van_en_orden(t):
         return False
-    if alturas is None:
-        return _son_parejos(tiempos) and (len(pasos) >= 7 or tiempos.max() > 2 * tiempos.min())
-    tramos = np.diff(alturas).round(9)
-    # Desde más arriba siempre se tarda más.
-    if np.mean(tramos * pasos < 0) > 0.7 and alturas.max() > 1.5 * alturas.min():
-        return True
-    redondas = np.allclose(alturas * 20, np.round(alturas * 20))  # Múltiplos de 5 cm.
-    elegidas = redondas or np.mean(tramos == (np.median(tramos) or np.nan)) > 0.5
-    return _son_parejos(tiempos) and not elegidas
+    tramos = np.diff(h).round(9)
+    if np.mean(tramos * np.diff(t) < 0) > 0.7 and h.max() > 1.5 * h.min():
+        return True  # Desde más arriba no se puede tardar menos.
+    redondas = np.allclose(h * 20, np.round(h * 20))  # Múltiplos de 5 cm.
+    equidistantes = np.mean(tramos == (np.median(tramos) or np.nan)) > 0.5
+    # Alturas casi parejas dan tiempos casi parejos, pero no se van separando como las posiciones.
+    acelera = abs(tramos[t[1:].argmax()]) > 2 * abs(tramos[t[1:].argmin()])
+    como_caidas = h.min() > 0 and np.allclose(t, np.sqrt(2 * h / G_TERRESTRE), atol=0.02)
+    return _es_un_reloj(t) and not (redondas or equidistantes or (como_caidas and not acelera))
 
 
-def _son_parejos(tiempos: np.ndarray) -> bool:
-    """Si avanzan como un reloj, salvo el redondeo y algún cuadro salteado."""
-    pasos = np.abs(np.diff(tiempos))
+def _van_en_orden(t: np.ndarray) -> bool:
+    return len(t) >= 4 and bool(max(np.mean(np.diff(t) > 0), np.mean(np.diff(t) < 0)) >= 0.9)
+
+
+def _es_un_reloj(t: np.ndarray) -> bool:
+    """Si los tiempos avanzan a paso fijo, salvo el redondeo y algún cuadro salteado."""
+    if not _van_en_orden(t):
+        return False
+    pasos = np.abs(np.diff(t))
     paso = np.median(pasos)
-    redondeo = next(
-        (r for r in (0.01, 0.001) if np.allclose(tiempos / r, np.round(tiempos / r))), 0
-    )
+    redondeo = next((r for r in (0.01, 0.001) if np.allclose(t, np.round(t / r) * r)), 0)
     margen = max(0.05 * paso, 1.01 * redondeo if redondeo < 0.4 * paso else 0)
     return bool(np.mean(np.abs(pasos - paso) <= margen) > 0.75)

@@ -48,6 +48,7 @@ class Rotulo(NamedTuple):
     magnitud: str | None
     repeticion: int | None
     unidad: str
+    altura: float | None = None  # En metros, si la columna se titula «50 cm» o «h = 0,5 m».
 
 
 def simplificar(texto: str) -> str:
@@ -66,6 +67,11 @@ def magnitud_de(unidad: str) -> str | None:
     return UNIDADES[unidad][0] if unidad in UNIDADES else None
 
 
+def factor(unidad: str) -> Decimal:
+    """Por cuánto hay que multiplicar para tener metros o segundos."""
+    return Decimal(UNIDADES[unidad][1] if unidad in UNIDADES else 1)
+
+
 def cantidad(celda: str) -> Cantidad | None:
     """El número de la celda, si no trae otra cosa que él y su unidad."""
     if not (numero := NUMERO.match(celda)):
@@ -77,7 +83,10 @@ def cantidad(celda: str) -> Cantidad | None:
 
 def interpretar(celda: str) -> Rotulo:
     """Separa el nombre de una columna en magnitud, número de repetición y unidad."""
-    nombre, unidad = simplificar(celda), ""
+    nombre, unidad = re.sub(r" ?± ?[\d.,]+$", "", simplificar(celda)), ""
+    valor, _, resto = re.sub(r"^(h|altura) ?= ?", "", nombre).partition("(")
+    if (numero := cantidad(valor.strip())) and magnitud_de(numero.unidad) == "altura":
+        return Rotulo(None, None, simbolo(resto), float(numero.valor * factor(numero.unidad)))
     for forma in (
         r"[(\[](?P<u>[^()\[\]]+)[)\]](?=[^(\[]*$)",
         r"/(?P<u>[^/]+)$",

@@ -1,18 +1,12 @@
 """Una tabla cualquiera: sus nombres de columna, sus filas de mediciones y sus números."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from decimal import Decimal
-from itertools import islice
-from typing import Any
 
-import pandas as pd
-
-from .archivo import contenido_de, exigir_que_quepa
-from .celdas import MAXIMO_DE_CELDAS, Fila, como_texto, lecturas_posibles
-from .encabezado import buscar_encabezado
-from .rotulos import UNIDADES, Cantidad, cantidad, interpretar, simplificar
+from .archivo import exigir_que_quepa
+from .celdas import MAXIMO_DE_CELDAS, Fila
+from .rotulos import NUMERO, Cantidad, cantidad, factor, simplificar
 
 _RESUMENES = (
     r"prom(edios?)?|medi[ao]s?|mediana|mean|median|average|avg|total(es)?|sumas?|sum|"
@@ -27,19 +21,6 @@ FRASE = re.compile(r"#|[^\W\d]{3}(?!.*\d[.,]\d+$).* ")
 CON_MILES = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def leer_tabla(origen: Any, *, hoja: str | None = None) -> pd.DataFrame:
-    """Cualquier tabla de laboratorio, con sus números leídos y sin convertir unidades.
-
-    El índice es la línea de cada fila en el archivo. Si deja afuera notas o promedios, lo imprime.
-    """
-    tabla = abrir(origen, hoja)
-    tabla.exigir_nombres()
-    columnas = [_columna(tabla, j) for j in range(len(tabla.nombres))]
-    if tabla.omitidas:
-        print(tabla.lo_omitido().capitalize())
-    return pd.concat([c for c in columnas if isinstance(c.name, str) or c.count()], axis=1)
-
-
 @dataclass
 class Tabla:
     """Todas las celdas son todavía texto, y las columnas se cuentan desde cero."""
@@ -51,33 +32,44 @@ class Tabla:
     omitidas: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        ancho = max([len(self.nombres), *(len(celdas) for _, celdas in self.filas)])
-        exigir_que_quepa(ancho <= 200 and ancho * len(self.filas) <= MAXIMO_DE_CELDAS)
+        ancho = max((len(celdas) for _, celdas in self.filas), default=0)
         self.nombres = self.nombres + [""] * (ancho - len(self.nombres))
-        self.filas = [Fila(linea, c + [""] * (ancho - len(c))) for linea, c in self.filas]
 
     def apartar_notas(self) -> None:
-        """Deja solo las mediciones, y anota qué otras líneas había."""
-        filas, self.filas = self.filas, []
-        for i, (linea, celdas) in enumerate(filas):
+        """Deja solo las mediciones, todas del mismo ancho, y anota qué otras líneas había."""
+        filas, self.filas, ancho = self.filas, [], len(self.nombres)
+        exigir_que_quepa(ancho <= 200 and ancho * len(filas) <= MAXIMO_DE_CELDAS)
+        for i, (linea, escritas) in enumerate(filas):
+            celdas = escritas + [""] * (ancho - len(escritas))
             llenas = [celda for celda in celdas if celda]
             if not llenas or celdas == self.nombres:
                 continue
-            # Un rótulo que se repite en filas seguidas es de un grupo, como «bola mediana».
-            vecinas = {c for k in (i - 1, i + 1) if 0 <= k < len(filas) for c in filas[k].celdas}
-            rotulos = ["" if c in vecinas or cantidad(c) else simplificar(c) for c in llenas]
+            rotulos = ["" if NUMERO.fullmatch(celda) else simplificar(celda) for celda in llenas]
+            resumen = next(filter(ES_UN_RESUMEN.fullmatch, rotulos), "")
+            # En filas seguidas, «Max» es alguien, y «mediana» puede ser el tamaño de una bola.
+            vecinas = filas[max(i - 1, 0) : i] + filas[i + 1 : i + 2]
+            dudoso = resumen or (PARECE_UN_RESUMEN.search(rotulos[0]) and rotulos[0])
+            se_repite = dudoso and any(dudoso in map(simplificar, c) for _, c in vecinas)
             es_nota = COMENTARIO.match(llenas[0]) or (len(llenas) == 1 and FRASE.match(llenas[0]))
-            if es_nota or any(map(ES_UN_RESUMEN.fullmatch, rotulos)):
+            if es_nota or (resumen and not (se_repite and resumen.startswith("medi"))):
                 self.omitidas.append(linea)
-            elif PARECE_UN_RESUMEN.search(rotulos[0]):
-                raise ValueError(
-                    f"No se sabe si la {self.renglon} {linea} («{llenas[0][:40]}») es una medición "
-                    "o un resumen de las demás: borrar esa fila o cambiarle el rótulo."
+            elif resumen or (dudoso and not se_repite):
+                raise self.error(
+                    linea,
+                    f"no se sabe si «{dudoso}» rotula una medición o un resumen de las demás: "
+                    "borrar esa fila o cambiarle el rótulo.",
                 )
             else:
                 self.filas.append(Fila(linea, celdas))
         if not self.filas:
             raise ValueError("La tabla no trae ninguna medición.")
+
+    def error(self, linea: int, causa: str) -> ValueError:
+        return ValueError(f"En la {self.renglon} {linea}, {causa}")
+
+    def listar(self) -> str:
+        nombres = ", ".join(f"«{nombre[:40]}»" for nombre in self.nombres if nombre)
+        return f"Las columnas son {nombres}" if nombres else "Las columnas no tienen nombre"
 
     def lo_omitido(self) -> str:
         return f"{self.renglon}s de notas o de resumen, sin usar: {str(self.omitidas)[1:-1]}"
@@ -87,15 +79,16 @@ class Tabla:
         nombradas = [j for j, nombre in enumerate(self.nombres) if nombre]
         # Una coma decimal tomada por separador corre las celdas más allá del último nombre.
         ultima = nombradas[-1:] if self.hoja is None else []
-        vecinas = {j + 1 for j in [*usadas, *ultima]} - {*usadas, *nombradas, len(self.nombres)}
-        return next((n for n, c in self.filas if any(cantidad(c[j]) for j in vecinas)), None)
+        vecinas = {j + 1 for j in [*usadas, *ultima]} - {*usadas, *nombradas}
+        sueltas = ((n, c[j]) for n, c in self.filas for j in vecinas if j < len(c))
+        return next((linea for linea, celda in sueltas if cantidad(celda)), None)
 
     def exigir_nombres(self, usadas: Collection[int] = ()) -> None:
         if any(self.nombres) and (linea := self.linea_que_desborda(usadas)):
-            raise ValueError(
-                f"La {self.renglon} {linea} tiene números en una columna sin nombre: titularla "
-                "(t1, t2, t3…, si son repeticiones). Si la coma es a la vez decimal y separador, "
-                "separar las columnas con punto y coma."
+            raise self.error(
+                linea,
+                "hay números en una columna sin nombre: titular cada columna (t1, t2, t3…, si son "
+                "repeticiones). Si la coma es a la vez decimal y separador, separar con «;».",
             )
 
     def numeros(self, j: int, unidad: str) -> list[Cantidad | None]:
@@ -105,86 +98,14 @@ class Tabla:
         otras = {n.cifras for n in numeros if n and not CON_MILES.fullmatch(n.cifras)}
         entre_cientos = max(map(len, otras), default=0) == 3 and all(map(str.isdigit, otras))
         for (linea, celdas), numero in zip(self.filas, numeros):
-            donde = f"En la {self.renglon} {linea}, «{celdas[j][:40]}»"
             if celdas[j] and not numero:
-                raise ValueError(f"{donde} no es un número: corregirlo.")
+                raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.")
             if numero and numero.cifras not in otras:
-                factor = Decimal(UNIDADES.get(numero.unidad or unidad, UNIDADES["m"])[1])
-                if entre_cientos or abs(numero.valor) * factor < 0.02:
-                    raise ValueError(
-                        f"{donde} puede tener decimales o miles: escribirlo sin separador de "
-                        "miles, o con un decimal más."
+                diminuto = abs(numero.valor) * factor(numero.unidad or unidad) < 0.02
+                if entre_cientos or diminuto:
+                    raise self.error(
+                        linea,
+                        f"no se sabe si «{celdas[j]}» tiene decimales o miles: escribirlo sin "
+                        "separador de miles, o con un decimal más.",
                     )
         return [n and Cantidad(n.cifras, n.unidad or unidad) for n in numeros]
-
-
-def abrir(origen: Any, hoja: str | None, sirve: Callable[[Tabla], bool] = bool) -> Tabla:
-    """La mejor lectura del origen. `sirve` desempata entre las hojas o los separadores."""
-    if isinstance(origen, pd.DataFrame | pd.Series):
-        tabla = _de_pandas(pd.DataFrame(origen))
-    else:
-        tabla = _de_un_archivo(contenido_de(origen), hoja, sirve)
-    tabla.apartar_notas()
-    return tabla
-
-
-def _de_pandas(datos: pd.DataFrame) -> Tabla:
-    renglon = "línea" if datos.index.name == "línea" else "fila"
-    lineas = datos.index.tolist() if renglon == "línea" else range(1, len(datos) + 1)
-    celdas = map(como_texto, datos.astype(object).where(datos.notna(), None).to_numpy())
-    nombres = [nombre if isinstance(nombre, str) else "" for nombre in datos.columns]
-    return Tabla(nombres, list(map(Fila, lineas, celdas)), "", renglon)
-
-
-def _de_un_archivo(contenido: bytes, hoja: str | None, sirve: Callable[[Tabla], bool]) -> Tabla:
-    lecturas, hay_algo = [], False
-    for nombre, resto in lecturas_posibles(contenido):
-        filas = list(islice(resto, 200)) if hoja in (None, nombre) else []
-        hay_algo |= bool(filas)
-        if any(cantidad(celda) for _, celdas in filas for celda in celdas):
-            encabezado = buscar_encabezado(filas)
-            cuerpo = filas[encabezado.hasta :]
-            muestra = Tabla(encabezado.nombres[:200], [Fila(n, c[:200]) for n, c in cuerpo], nombre)
-            # El separador correcto es el que deja más cifras en su lugar.
-            merito = (encabezado.es_de_caidas(), encabezado.cifras(cuerpo)) if not nombre else ()
-            lecturas.append(((merito, sirve(muestra)), muestra, encabezado, filas, resto))
-    if not lecturas:
-        vacio = "El archivo no trae ninguna medición." if hay_algo else "El archivo está vacío."
-        raise ValueError(f"No hay una hoja «{hoja}» con datos." if hoja else vacio)
-    puntaje, muestra, encabezado, filas, resto = max(lecturas, key=lambda lectura: lectura[0])
-    empatadas = [lectura[1] for lectura in lecturas if lectura[0] == puntaje]
-    if muestra.hoja and len(empatadas) > 1:
-        hojas = ", ".join(f"«{tabla.hoja}»" for tabla in empatadas)
-        raise ValueError(f'Hay datos en las hojas {hojas}: elegir con hoja="{muestra.hoja}".')
-    if not encabezado.nombres and {1, 2} <= {len(tabla.nombres) for tabla in empatadas}:
-        raise ValueError(
-            "Las columnas no tienen nombre, y no se sabe si la coma las separa o es decimal: "
-            "agregar un encabezado, como «altura (cm),tiempo (ms)» o «tiempo (s)»."
-        )
-    antes = [n for n, c in filas[: encabezado.desde] if sum(bool(cantidad(x)) for x in c) > 1]
-    cuerpo = [*filas[encabezado.hasta :], *resto]
-    return Tabla(encabezado.nombres, cuerpo, muestra.hoja, omitidas=antes)
-
-
-def _columna(tabla: Tabla, j: int) -> pd.Series:
-    """De números si lo son todas sus celdas, o si son mediciones con alguna errata."""
-    nombre, rotulo = tabla.nombres[j], interpretar(tabla.nombres[j])
-    lineas = pd.Index([linea for linea, _ in tabla.filas], name=tabla.renglon)
-    celdas = [fila.celdas[j] for fila in tabla.filas]
-    hallados, llenas = [n for n in map(cantidad, celdas) if n], sum(map(bool, celdas))
-    mide = rotulo.magnitud or rotulo.unidad or not all(n.cifras.isdigit() for n in hallados)
-    if len(hallados) < (llenas / 2 if mide else llenas):
-        return pd.Series([celda or None for celda in celdas], lineas, name=nombre or j + 1)
-    unidad = rotulo.unidad or next((n.unidad for n in hallados if n.unidad), "")
-    numeros = tabla.numeros(j, unidad)
-    for linea, numero in zip(lineas, numeros):
-        if numero and numero.unidad != unidad:
-            raise ValueError(
-                f"La {tabla.renglon} {linea} está en {numero.unidad} y su columna, en {unidad}: "
-                "escribir toda la columna en la misma unidad."
-            )
-    if unidad != rotulo.unidad:  # Venía en las celdas.
-        nombre = f"{nombre} ({unidad})".strip()
-    enteros = all(n and re.fullmatch(r"-?\d{1,18}", n.cifras) for n in numeros)
-    valores = [n.valor if n else None for n in numeros]
-    return pd.Series(valores, lineas, name=nombre or j + 1).astype("int64" if enteros else float)

@@ -1,6 +1,10 @@
 import io
+import re
+import zipfile
+from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,9 +15,7 @@ DOS = [(0.4, 0.288), (1.3, 0.517)]
 
 
 def leer(contenido, **opciones):
-    datos = ff.leer_datos(
-        contenido.encode() if isinstance(contenido, str) else contenido, **opciones
-    )
+    datos = ff.leer_datos(contenido, **opciones)
     return list(zip(datos.alturas.tolist(), datos.tiempos.tolist()))
 
 
@@ -24,6 +26,13 @@ def xlsx(**hojas):
         for fila in filas:
             hoja.append(fila)
     libro.save(archivo)
+    return archivo.getvalue()
+
+
+def comprimido(**partes):
+    with zipfile.ZipFile(archivo := io.BytesIO(), "w") as zip_:
+        for nombre, texto in partes.items():
+            zip_.writestr(nombre, texto)
     return archivo.getvalue()
 
 
@@ -46,6 +55,24 @@ def xlsx(**hojas):
         "n,h (m),t (s)\n1,0.4,0.288\n2,1.3,0.517\nPromedio,0.85,0.4\nDesvío estándar,0.6,0.2",
         "h (m),t (s),nota\n0.4,0.288,error al soltar\n1.3,0.517,\n0.85,0.4,promedio",
         "h (m),t (s)\n0.4,0.288\nh (m),t (s)\n1.3,0.517\nMedido el 3 de marzo",
+        "# h(m) t(s)\n4.0e-01 2.88e-01\n1.3e+00 5.17e-01",
+        "#  h (m)  t (s)\n1  0.4  0.288\n2  1.3  0.517",
+        '"altura (m)" "tiempo (s)"\n0.4 0.288\n1.3 0.517',
+        "altura;tiempo\n0,4 m;0,288 s\n1,3 m;0,517 s",
+        "Altura (m);Tempo de queda (s)\n0,4;0,288\n1,3;0,517",
+        "Intento,40 cm,130 cm\n1,0.288,0.517",
+        "h = 0,4 m (ms);h = 1,3 m (ms)\n288;\n;517",
+        "h1 (m);t1 (s);;h2 (cm);t2 (ms)\n0,4;0,288;;130;517",
+        "h (m),inicio (s),fin (s),diferencia (s)\n0.4,2,2.288,0.288\n1.3,5,5.517,0.517",
+        "h (m),cuadros,t (s)\n0.4,69,0.288\n1.3,124,0.517",
+        "distancia (m),t (s)\n0,0\n0.4,0.288\n1.3,0.517",
+        "quién,h (m) ± 0.01,t (s)\nMax,0.4,0.288\nMax,1.3,0.517",
+        'h,t,nota\n0.4,0.288,"dos\nrenglones"\n1.3,0.517,',
+        "Datos simulados. Analizar con g=(5, 15), sigma_t=0.02\nh (m),t (s)\n0.4,0.288\n1.3,0.517",
+        'Datos simulados\n"Con g=(5, 15), sigma_t=0.02"\nh (m),t (s)\n0.4,0.288\n1.3,0.517',
+        "Altura y tiempo\nh t\n0.4 0.288\n1.3 0.517",
+        {"subido en Colab.csv": b"h,t\n0.4,0.288\n1.3,0.517"},
+        pd.DataFrame({"altura (cm)": [40, 130], "t": ["0,288", 0.517]}),
         xlsx(
             datos=[
                 ["Caída libre"],
@@ -57,7 +84,7 @@ def xlsx(**hojas):
             notas=[["nada"]],
         ),
     ],
-    ids=range(15),
+    ids=lambda _: "",
 )
 def test_tablas_como_se_guardan(contenido):
     assert leer(contenido) == DOS
@@ -84,6 +111,8 @@ def test_el_formato_no_cambia_los_datos(pares, signos, codificacion, salto, titu
         "h_cm,t1_ms,t2_ms,promedio",
         "Altura (cm),Intento 1 (ms),Intento 2 (ms),t medio (ms)",
         "Altura (cm),Tiempo (ms),,\n,t1,t2,Promedio",
+        "Altura (cm),Tiempo (ms),,Promedio\n,1,2,",
+        "h (cm),t1 (ms),t2,media",
     ],
 )
 def test_las_repeticiones_cuentan_y_su_promedio_no(encabezado):
@@ -120,11 +149,24 @@ TABLA = [["h", "t"], *DOS]
             {"unidad_altura": "cm", "unidad_tiempo": "ms"},
         ),
         ("h (varas),t\n0.4,0.288\n1.3,0.517", "«varas»", {"unidad_altura": "m"}),
-        ("h1,h2,t\n0.4,1,0.288\n1.3,2,0.517", "cuál trae las alturas", {"columna_altura": "h1"}),
+        ("h,d,t\n0.4,1,0.288\n1.3,2,0.517", "cuál trae las alturas", {"columna_altura": "h"}),
         ("h,t1,t2\n0.4,0.01,0.288\n1.3,0.01,0.517", "repeticiones", {"columna_tiempo": "t2"}),
+        (
+            "h1,h2,t\n0.4,1,0.288\n1.3,2,0.517",
+            "columna_tiempo",
+            {"columna_altura": 1, "columna_tiempo": 3},
+        ),
+        ("longitud (m),t (s)\n0.4,0.288\n1.3,0.517", "falta la altura", {"columna_altura": 1}),
+        ("h (m),cuadros\n0.4,288\n1.3,517", "cuadros_por_segundo=", {"cuadros_por_segundo": 1000}),
+        (
+            "h (m),t (frames)\n0.4,72\n1.3,129.25",
+            "cuadros_por_segundo=",
+            {"cuadros_por_segundo": 250},
+        ),
+        ("h (m),t\n0.4,72\n1.3,129.25", "en cuadros", {"cuadros_por_segundo": 250}),
         (xlsx(lunes=TABLA, martes=TABLA), "«lunes», «martes»", {"hoja": "martes"}),
     ],
-    ids=range(7),
+    ids=lambda _: "",
 )
 def test_lo_ambiguo_se_pregunta_y_despues_se_lee(contenido, causa, opciones):
     with pytest.raises(ValueError, match=causa):
@@ -132,7 +174,15 @@ def test_lo_ambiguo_se_pregunta_y_despues_se_lee(contenido, causa, opciones):
     assert leer(contenido, **opciones) == DOS
 
 
-@pytest.mark.parametrize("contenido", ["tiempos\n0.54\n0.57", "tiempo (s)\n0,54\n0,57"])
+@pytest.mark.parametrize(
+    "contenido",
+    [
+        "tiempos\n0.54\n0.57",
+        "tiempo (s)\n0,54\n0,57",
+        '"tiempo (s)"\n0.54\n0.57',
+        '"Start (s)","Stop (s)","Difference (s)"\n1.0E0,1.54E0,5.4E-1\n3.0E0,3.57E0,5.7E-1',
+    ],
+)
 def test_solo_tiempos(contenido):
     with pytest.raises(ValueError, match="altura=1.5"):
         leer(contenido)
@@ -142,26 +192,29 @@ def test_solo_tiempos(contenido):
 @pytest.mark.parametrize(
     "contenido, causa",
     [
-        ("masa A\nt\tx\ty\n0.000\t0.001\t1.200\n0.033\t0.001\t1.195", "«t», «x», «y»"),
-        ("h,t\n0.4,0.288\n0.85,O.414", "línea 3, «O.414»"),
         ("h,t\n0.4,n/a\n0.85,0.414", "línea 2, «n/a»"),
-        ("h,t\n0.4,0.288\n\n0.85,", "línea 4 falta el tiempo"),
-        ("h,t\n0.4,0.288\n,0.29", "línea 3 falta la altura"),
-        ("h,t\n0.4,-0.288", "línea 2, «-0.288»"),
-        ("h,t\n0,4,0,288\n1,3,0,517", "coma es a la vez"),
-        ("h,t,\n0.4,0.288,0.29", "columna sin nombre"),
-        ("h (mm);t (s)\n850;0,414\n1.300;0,517", "decimales o miles"),
-        ("quién,h,t\nMax,0.4,0.288", "línea 2.*medición o un resumen"),
+        ("h;t1;t2\n1 300;0,517;", "línea 2, «1 300»"),
+        ("h,t\n0.4,0\n0.85,0.414", "línea 2, «0» no puede ser un tiempo"),
+        ("h (m),t (cm)\n0.4,0.288", "«cm» no es una unidad de tiempo"),
         ("h,t promedio\n0.4,0.288", "cuál trae los tiempos"),
-        ('h,t\n0.4,"0.288\n1.3,0.517', "comillas"),
+        ("h (m),t (s),d (mm),t (ms)\n1,0.45,6,450", "cuál trae las alturas"),
+        ("h (cm),t\n40,0.288\n\nh (m),t\n1.3,0.517\n1.3,0.52", "línea 4"),
+        (pd.DataFrame({"h": [1, 2], "t": [0.45, None]}), "fila 2, falta el tiempo"),
+        ({"a.csv": b"", "b.csv": b""}, "2 archivos"),
+        ({0.2: [0.2, 0.21]}, "comillas triples"),
+        (comprimido(mimetype="application/vnd.oasis.opendocument.spreadsheet"), "planilla ods"),
+        (comprimido(tabla="h,t\n0.4,0.288"), "es un zip"),
+        (b"\0\0\0\x18ftypmp42" + bytes(3_000_000), "un video"),
+        (b"%PDF-1.7", "un PDF"),
+        (b"\1\0\0\0\2\0\3", "no es de texto"),
         ("h,t\n", "ninguna medición"),
-        ("", "vacío"),
+        (b"", "vacío"),
         (b"PK\x03\x04xl/roto", "xlsx válido"),
         (b"\xd0\xcf\x11\xe0\0\0", "xls antiguo"),
         (b"h,t\n" + b"0.4,0.288\n" * 300_000, "2 MB"),
         (b"1;" * 1000, "200 columnas"),
     ],
-    ids=range(18),
+    ids=lambda _: "",
 )
 def test_lo_invalido_nombra_la_causa(contenido, causa):
     with pytest.raises(ValueError, match=causa):
@@ -176,3 +229,109 @@ def test_sin_encabezado_una_coma_decimal_no_se_toma_por_separador():
 def test_un_archivo_que_no_existe(tmp_path):
     with pytest.raises(ValueError, match="nada.csv"):
         ff.leer_datos(tmp_path / "nada.csv")
+
+
+@pytest.mark.parametrize(
+    "contenido, causa, escrito, corregido",
+    [
+        ("h,t\n0.4,0.288\n1.3,O.517", "línea 3, «O.517».*corregirlo", "O", "0"),
+        ("h,t\n0.4,-0.288\n1.3,0.517", "línea 2, «-0.288»", "-", ""),
+        ("h,t\n0.4,0.288\n\n1.3,", "línea 4, falta el tiempo: completar", "3,", "3,0.517"),
+        ("h,t\n0.4,0.288\n,0.29\n1.3,0.517", "línea 3, falta la altura.*borrar", ",0.29", ""),
+        ("h,t\n0,4,0,288\n1,3,0,517", "separar con «;»", r"(?<=[h43]),", ";"),
+        ("h,t1\n0.4,0.288\n1.3,,0.517", "línea 3.*titular cada columna", "t1", "t1,t2"),
+        ("h (mm);t (s)\n400;0,288\n1.300;0,517", "sin separador de miles", r"1\.3", "13"),
+        ("h (mm);t (s)\n400;0,288\n1.300;0,517", "decimales o miles", r"1\.300", "1300,0"),
+        ("quién,h,t\nMax,0.4,0.288\nAna,1.3,0.517", "línea 2.*cambiarle el rótulo", "Max", "Maxi"),
+        ("b,h,t\nmediana,0.4,0.288\nmediana,1.3,0.517", "cambiarle el rótulo", "mediana", "M"),
+        ('h,t\n0.4,"0.288\n1.3,0.517', "línea 2 abre comillas.*quitarlas", '"', ""),
+        ('h,t,nota\n0.4,0.288,"\n1.3,0.517,"', "línea 2 abre comillas", '"', ""),
+        ("40,288\n130,517", "agregar un encabezado", "^", "altura (cm),tiempo (ms)\n"),
+        ("0.4: 0.288\n1.3: 0.517", "titularlas", "^", "altura (m)  tiempo (s)\n"),
+        ("h,t\n40,0.288\n130,0.517", "las alturas en cm.*en el encabezado", "h", "altura (cm)"),
+        ("h;0,4;1,3\nt;0,288;0,517", "acostada", "(?s).+", "h;t\n0,4;0,288\n1,3;0,517"),
+        (
+            "Listo\nh=0.4, t=0.288\nh=1.3, t=0.517",
+            "monitor serie.*solo los números",
+            r"(?s)Listo|[ht]=",
+            lambda hallado: "altura (m), tiempo (s)" * (hallado[0] == "Listo"),
+        ),
+    ],
+    ids=lambda _: "",
+)
+def test_corregida_como_pide_el_mensaje_la_tabla_se_lee(contenido, causa, escrito, corregido):
+    with pytest.raises(ValueError, match=causa):
+        leer(contenido)
+    assert leer(re.sub(escrito, corregido, contenido)) == DOS
+
+
+@pytest.mark.parametrize(
+    "opciones, causa",
+    [
+        ({"altura": 1}, "sobra la opción altura"),
+        ({"unidad_altura": "cm"}, "quitar la opción"),
+        ({"cuadros_por_segundo": 240}, "quitar la opción"),
+        ({"hoja": "lunes"}, "No hay una hoja «lunes»"),
+    ],
+)
+def test_una_opcion_no_contradice_al_archivo(opciones, causa):
+    with pytest.raises(ValueError, match=causa):
+        leer("h (m),t (s)\n0.4,0.288", **opciones)
+
+
+ENCABEZADO = "altura (m)   t1 (s)   t2 (s)   t3 (s)"
+
+
+@pytest.mark.parametrize(
+    "filas",
+    [
+        ["1            0.45     0.46", "1            0.44", "2            0.64"],
+        ["1 0,45 0,46", "  1 0,44", "2 0.64"],
+        ["1: 0.45, 0.46", "1:0.44", "2: [0.64],"],
+        ["1,0.45,0.46", "1; 0,44  # se trabó", "2\t\t0.64"],
+        ["1 m 0.45 s 0.46 s", "1            -        0.44", "2                              0.64"],
+    ],
+)
+@pytest.mark.parametrize("antes, sangria", [("", ""), ("", "    "), ("\n    ", "    ")])
+def test_una_tabla_escrita_en_la_celda(filas, antes, sangria):
+    texto = antes + f"\n{sangria}".join([ENCABEZADO, *filas, ""])
+    assert leer(texto) == [(1, 0.45), (1, 0.46), (1, 0.44), (2, 0.64)]
+
+
+def test_un_tiempo_alineado_bajo_otro_no_se_toma_por_altura():
+    with pytest.raises(ValueError, match="línea 3, falta la altura"):
+        leer(f"{ENCABEZADO}\n1            0.45     0.46\n             0.44     0.45")
+
+
+@pytest.mark.parametrize("fila", ["1;451;0,449", "1;0,449;451"])
+def test_una_coma_perdida_se_lee_tal_cual_y_con_su_linea(fila):
+    datos = ff.leer_datos(f"Caída libre\nh;t1;t2\n0,5;0,321;0,318\n\n{fila}")
+    assert datos.lineas == (3, 3, 5, 5)
+    assert sorted(datos.tiempos.tolist()) == [0.318, 0.321, 0.449, 451]
+
+
+def test_avisa_que_no_usa_el_origen(capsys):
+    leer("distancia (m),t (s)\n0,0\n0.4,0.288")
+    assert "línea 2, sin usar: es el origen" in capsys.readouterr().out
+
+
+def test_cada_grupo_de_un_curso_conserva_sus_lineas_y_no_imprime_nada(capsys):
+    tabla = ff.leer_tabla("grupo;altura (cm);tiempo (s)\nA;40;0,288\nB;85;0,414\nA;130;0,517")
+    grupos = {grupo: ff.leer_datos(filas) for grupo, filas in tabla.groupby("grupo")}
+    assert grupos["A"].alturas.tolist() == [0.4, 1.3] and grupos["A"].lineas == (2, 4)
+    assert ff.leer_datos(tabla.reset_index(drop=True)).lineas == ()
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("celda", ["XFD3", "A1048576", "XFD1048576"])
+def test_una_celda_lejana_con_formato_no_agranda_el_libro(celda):
+    libro = openpyxl.load_workbook(io.BytesIO(xlsx(datos=TABLA)))
+    libro["datos"][celda].number_format = "0.00"
+    libro.save(archivo := io.BytesIO())
+    assert leer(archivo.getvalue()) == DOS
+
+
+def test_un_archivo_repartido_con_la_version_1():
+    ruta = Path(__file__).with_name("datos_repartidos_1.0.csv")
+    esperados = pd.read_csv(ruta, skiprows=1).itertuples(index=False, name=None)
+    assert leer(ruta) == list(esperados) != []
