@@ -29,11 +29,15 @@ def _columna(tabla: Tabla, j: int) -> pd.Series:
     lineas = pd.Index([linea for linea, _ in tabla.filas], name=tabla.renglon)
     celdas = [fila.celdas[j] for fila in tabla.filas]
     hallados, llenas = [n for n in map(cantidad, celdas) if n], sum(map(bool, celdas))
-    mide = rotulo.magnitud or rotulo.unidad or not all(n.cifras.isdigit() for n in hallados)
+    # Los enteros mezclados con letras, como «1, 2, 2b», son nombres y no mediciones.
+    son_nombres = all(n.cifras.isdigit() for n in hallados) and any(
+        map(str.isalpha, "".join(celdas))
+    )
+    mide = rotulo.magnitud or rotulo.unidad or not son_nombres
     if len(hallados) < (llenas / 2 if mide else llenas):
         return pd.Series([celda or None for celda in celdas], lineas, name=nombre or j + 1)
     unidad = rotulo.unidad or next((n.unidad for n in hallados if n.unidad), "")
-    numeros = tabla.numeros(j, unidad)
+    numeros = tabla.numeros(j, unidad, puede_ser_enorme=True)
     for linea, numero in zip(lineas, numeros):
         if numero and numero.unidad != unidad:
             raise tabla.error(

@@ -91,18 +91,18 @@ class Tabla:
                 "repeticiones). Si la coma es a la vez decimal y separador, separar con «;».",
             )
 
-    def numeros(self, j: int, unidad: str) -> list[Cantidad | None]:
+    def numeros(self, j: int, unidad: str, puede_ser_enorme: bool = False) -> list[Cantidad | None]:
         """Los de una columna, con None en las celdas vacías. `unidad` vale si no traen otra."""
         numeros = [cantidad(celdas[j]) for _, celdas in self.filas]
-        # «1.300» puede ser 1300 si está junto a «850», o si como 1.3 sería menos de 2 cm o 20 ms.
-        otras = {n.cifras for n in numeros if n and not CON_MILES.fullmatch(n.cifras)}
-        entre_cientos = max(map(len, otras), default=0) == 3 and all(map(str.isdigit, otras))
+        # «1.300» puede ser 1300 si como 1.3 sería menos de 2 cm o 20 ms, o si está junto a «850».
+        claros = {n.cifras for n in numeros if n and not CON_MILES.fullmatch(n.cifras)}
+        entre_cientos = max(map(len, claros), default=0) == 3 and all(map(str.isdigit, claros))
         for (linea, celdas), numero in zip(self.filas, numeros):
             if celdas[j] and not numero:
                 raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.")
-            if numero and numero.cifras not in otras:
+            if numero and numero.cifras not in claros:
                 diminuto = abs(numero.valor) * factor(numero.unidad or unidad) < 0.02
-                if entre_cientos or diminuto:
+                if diminuto or (entre_cientos and puede_ser_enorme):
                     raise self.error(
                         linea,
                         f"no se sabe si «{celdas[j]}» tiene decimales o miles: escribirlo sin "

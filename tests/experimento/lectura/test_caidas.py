@@ -310,6 +310,10 @@ def test_una_coma_perdida_se_lee_tal_cual_y_con_su_linea(fila):
     assert sorted(datos.tiempos.tolist()) == [0.318, 0.321, 0.449, 451]
 
 
+def test_una_coma_perdida_no_hace_dudar_de_los_demas_tiempos():
+    assert leer("h (m);t (s)\n4,4;948\n6;1,107") == [(4.4, 948), (6, 1.107)]
+
+
 def test_avisa_que_no_usa_el_origen(capsys):
     leer("distancia (m),t (s)\n0,0\n0.4,0.288")
     assert "línea 2, sin usar: es el origen" in capsys.readouterr().out

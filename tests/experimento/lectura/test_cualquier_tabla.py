@@ -66,6 +66,7 @@ def test_sin_encabezado_las_columnas_se_numeran():
         ("x,y\n0.4,1.269\n1,2.OO7", "línea 3, «2.OO7»"),
         ("x,y\n0,4,1,269", "coma es a la vez"),
         ("x;y\n850;1\n1.300;2", "decimales o miles"),
+        ("x;y\n850;1\n1\xa0300;2", "línea 3.*no es un número"),
         ("x,y\n40 cm,1\n1 m,2", "línea 3, hay m en una columna de cm"),
     ],
 )
