@@ -7,10 +7,9 @@ from typing import Any
 _NOMBRES = {
     "inferencia.modelo": ["Modelo"],
     "inferencia.grilla": ["posterior_en_grilla"],
-    "inferencia.metropolis": ["metropolis_hastings"],
-    "inferencia.cadena": ["pasos_de_metropolis"],
-    "inferencia.abc": ["abc_rechazo", "abc_con_distancias"],
-    "inferencia.rechazo": ["proponer_y_medir", "aceptar"],
+    "inferencia.metropolis": ["metropolis_hastings", "pasos_de_metropolis"],
+    "inferencia.templado": ["templar", "etapas_del_templado"],
+    "inferencia.abc": ["abc_rechazo", "abc_con_distancias", "proponer_y_medir", "aceptar"],
     "inferencia.diagnosticos": ["autocorrelacion", "ess", "r_hat", "error_mc"],
     "inferencia.resultado": ["comparar"],
     "inferencia.avisos": ["Aviso"],

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from ..experimento.caida import caida_libre
 from ..experimento.datos import Experimento
 from ..experimento.fisica import tiempo_de_caida
-from ..inferencia.ejecucion import Aviso
+from ..inferencia.avisos import Aviso
 from ..inferencia.metropolis import metropolis_hastings
 from ..inferencia.resultado_mcmc import ResultadoMCMC
 from .dibujos import dibujar_residuos

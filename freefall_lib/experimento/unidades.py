@@ -11,7 +11,7 @@ CONFUSIONES = {
     "las alturas en cm": 1e2,
     "las alturas en mm": 1e3,
     "los tiempos en ms": 1e-6,
-    "los tiempos en cuadros de video": 100**-2,
+    "los tiempos en cuadros de video": 240**-2,
     "los tiempos en cámara lenta": 6**-2,
     "las alturas en cm y los tiempos en ms": 1e-4,
     "las alturas en mm y los tiempos en ms": 1e-3,

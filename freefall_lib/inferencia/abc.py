@@ -1,24 +1,41 @@
-"""Corre ABC por bloques, con la memoria acotada. El algoritmo en sí está en `rechazo.py`."""
+"""ABC por rechazo: primero el algoritmo; después, cómo se lo corre por bloques."""
 
-import math
-import sys
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
-from .ejecucion import bloques, calculo, miles
-from .entradas import entero
+from . import resultado_abc
+from .entorno import azar_propio, un_solo_hilo
+from .entradas import arreglo, entero
+from .formato import miles
+from .funciones import SIMULACIONES_DE_PRUEBA, exigir_un_ruido_por_fila
 from .modelo import Modelo, exigir_modelo
-from .rechazo import Estadistica, aceptar, proponer_y_medir
-from .resultado_abc import (
-    MAXIMO_GUARDADAS,
-    ResultadoABC,
-    distancia_numero,
-    exigir_que_quepan,
-    tolerancia,
-)
+from .progreso import bloques
 
-MAXIMO_DE_PROPUESTAS = 2_000_000_000
+Estadistica = Callable[[Tensor], Tensor]
+
+
+def proponer_y_medir(
+    modelo: Modelo, cantidad: int, estadistica: Estadistica, referencia: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Los tres primeros pasos. `referencia` es la estadística de los datos observados."""
+    # 1. Proponer: sortear valores del prior.
+    propuestas = modelo.prior.muestrear(cantidad)
+    # 2. Simular un experimento con cada propuesta: una fila por experimento.
+    simulados = modelo.simular_en(propuestas)
+    # 3. Medir la distancia entre cada simulación y lo observado.
+    distancias = ((estadistica(simulados) - referencia) ** 2).sum(dim=1).sqrt()
+    return propuestas, distancias
+
+
+def aceptar(propuestas: Tensor, distancias: Tensor, epsilon: float) -> Tensor:
+    """El último paso, que se puede repetir con otro ε sin volver a proponer."""
+    # 4. Aceptar las propuestas que quedaron a una distancia de ε o menos.
+    return propuestas[distancias <= epsilon]
+
+
+MAXIMO_DE_VALORES = 100_000_000  # Las propuestas y sus distancias: ocupan 800 MB.
 
 
 def abc_rechazo(
@@ -29,45 +46,35 @@ def abc_rechazo(
     cuantil: float | None = None,
     estadistica: Estadistica | None = None,
     semilla: int | None = None,
-) -> ResultadoABC:
+) -> "resultado_abc.ResultadoABC":
     """Aproxima la posterior usando solo el simulador.
 
-    Acepta hasta la distancia `epsilon`, o la fracción `cuantil` más cercana (por omisión, 0.002).
+    Acepta hasta la distancia `epsilon`, o la fracción `cuantil` más cercana. Sin ninguno de los
+    dos usa el cuantil 0.002, y solo entrega el resultado si pasa el control de `control_abc.py`.
     `estadistica` recibe un experimento por fila y devuelve uno o varios números por fila.
     """
     exigir_modelo(modelo, estadistica=estadistica)
-    total = entero(n_propuestas, "n_propuestas")
-    if total > MAXIMO_DE_PROPUESTAS:
-        raise ValueError(f"n_propuestas = {miles(total)} pasa de {miles(MAXIMO_DE_PROPUESTAS)}.")
-    epsilon, _ = tolerancia(epsilon, cuantil, total)
+    total, caben = (
+        entero(n_propuestas, "n_propuestas"),
+        MAXIMO_DE_VALORES // (len(modelo.priors) + 1),
+    )
+    if total > caben:
+        raise ValueError(
+            f"n_propuestas = {miles(total)} no cabe en la memoria: el límite es {miles(caben)}."
+        )
+    resultado_abc.validar_tolerancia(epsilon, cuantil)
     resumir = _por_filas(estadistica)
-    # Se reserva el lugar de antemano; cuando se llena, se descartan las más lejanas.
-    lugar = min(total, 3 * MAXIMO_GUARDADAS // 2 + modelo.puntos_por_bloque)
-    propuestas = torch.empty(lugar, len(modelo.priors), dtype=torch.float64)
-    distancias = torch.empty(lugar, dtype=torch.float64)
-    usado, alcance = 0, math.inf
-
-    def guardar(nuevas: Tensor, sus_distancias: Tensor, desde: int) -> int:
-        if alcance < math.inf:
-            nuevas, sus_distancias = (
-                aceptar(x, sus_distancias, alcance) for x in (nuevas, sus_distancias)
+    propuestas = torch.empty(total, len(modelo.priors), dtype=torch.float64)
+    distancias = torch.empty(total, dtype=torch.float64)
+    with azar_propio(semilla), un_solo_hilo(), torch.no_grad():
+        exigir_un_ruido_por_fila(modelo.simular_en, modelo.prior)
+        referencia = resumir(modelo.observados[None].clone())
+        for b in bloques(total, modelo.puntos_por_bloque):
+            propuestas[b], distancias[b] = proponer_y_medir(
+                modelo, b.stop - b.start, resumir, referencia
             )
-        hasta = desde + len(nuevas)
-        exigir_que_quepan(hasta <= lugar and (epsilon or 0) <= alcance)
-        propuestas[desde:hasta], distancias[desde:hasta] = nuevas, sus_distancias
-        return hasta
-
-    with calculo(semilla):
-        referencia = resumir(modelo.observados[None])
-        for bloque in bloques(0, total, modelo.puntos_por_bloque, total * len(modelo.observados)):
-            cantidad = bloque.stop - bloque.start
-            if usado + cantidad > lugar:
-                alcance = distancia_numero(distancias[:usado], MAXIMO_GUARDADAS)
-                alcance = min(alcance, sys.float_info.max)  # Las NaN se descartan siempre.
-                usado = guardar(propuestas[:usado], distancias[:usado], 0)
-            usado = guardar(*proponer_y_medir(modelo, cantidad, resumir, referencia), usado)
-    todas = ResultadoABC(modelo, total, math.inf, propuestas[:usado], distancias[:usado], alcance)
-    return todas.filtrar(epsilon, cuantil)
+    gastadas = total + SIMULACIONES_DE_PRUEBA
+    return resultado_abc.filtrado(modelo, gastadas, propuestas, distancias, epsilon, cuantil)
 
 
 def abc_con_distancias(
@@ -77,14 +84,15 @@ def abc_con_distancias(
     *,
     epsilon: float | None = None,
     cuantil: float | None = None,
-) -> ResultadoABC:
+) -> "resultado_abc.ResultadoABC":
     """ABC sobre simulaciones propias: las de `modelo.simular_del_prior`, con sus distancias."""
+    exigir_modelo(modelo)
+    propuestas, distancias = arreglo(propuestas, "propuestas"), arreglo(distancias, "distancias")
     if distancias.ndim != 1 or propuestas.shape != (len(distancias), len(modelo.priors)):
         raise ValueError(
             "Hace falta una fila de propuestas por distancia y una columna por incógnita."
         )
-    copias = propuestas.detach().clone(), distancias.detach().clone()
-    return ResultadoABC(modelo, len(distancias), math.inf, *copias).filtrar(epsilon, cuantil)
+    return resultado_abc.filtrado(modelo, len(distancias), propuestas, distancias, epsilon, cuantil)
 
 
 def _por_filas(estadistica: Estadistica | None) -> Estadistica:
@@ -93,7 +101,7 @@ def _por_filas(estadistica: Estadistica | None) -> Estadistica:
     def resumir(datos: Tensor) -> Tensor:
         if estadistica is None:
             return datos
-        resumen = torch.as_tensor(estadistica(datos.to(torch.float64, copy=True)))
+        resumen = torch.as_tensor(estadistica(datos), dtype=torch.float64)
         if resumen.shape[:1] != datos.shape[:1]:
             raise ValueError(
                 f"La estadística recibió la forma {(*datos.shape,)} y devolvió {(*resumen.shape,)}:"

@@ -9,16 +9,23 @@ import torch
 from torch import Tensor
 
 
-def vector(valores: Any, nombre: str) -> Tensor:
-    """Una copia 1-D, en doble precisión, de un número, una lista, un arreglo o un tensor."""
+def arreglo(valores: Any, nombre: str) -> Tensor:
+    """Una copia en doble precisión, con la misma forma."""
     if isinstance(valores, Tensor):
-        valores = valores.tolist()
+        return valores.detach().to(torch.float64, copy=True)
+    if np.ma.is_masked(valores):
+        raise ValueError(f"En {nombre} hay valores enmascarados: quitar antes esas mediciones.")
     try:
-        copia = torch.from_numpy(np.array(valores, dtype=float)).squeeze()
+        return torch.from_numpy(np.array(valores, dtype=float))
     except (TypeError, ValueError):
         raise ValueError(
             f"{nombre} debe contener solo números, con punto decimal; es {reprlib.repr(valores)}."
         ) from None
+
+
+def vector(valores: Any, nombre: str) -> Tensor:
+    """Una copia 1-D de un número, una lista, un arreglo o un tensor."""
+    copia = arreglo(valores, nombre).squeeze()
     if copia.ndim > 1 or copia.numel() == 0:
         raise ValueError(f"{nombre} debe ser una lista de números; su forma es {(*copia.shape,)}.")
     copia = copia.reshape(-1)

@@ -1,4 +1,4 @@
-"""Propuestas hechas a la medida de una nube de puntos parecida a la posterior."""
+"""Maneras de proponer el próximo punto de una cadena."""
 
 from collections.abc import Callable
 from itertools import cycle
@@ -6,20 +6,57 @@ from itertools import cycle
 import torch
 from torch import Tensor
 
-from .cadena import Propuesta, pasos_de_metropolis
+from .campanas import Campanas
+
+# Recibe los puntos actuales. Da los propuestos y el logaritmo del factor de Hastings,
+# ln q(actual | propuesto) − ln q(propuesto | actual), que es cero si es simétrica.
+Propuesta = Callable[[Tensor], tuple[Tensor, Tensor | float]]
 
 
-def propuesta_ajustada(log_posterior: Callable[[Tensor], Tensor], nube: Tensor) -> Propuesta:
-    """Sortea de una campana si con eso alcanza; si no, alterna varias campanas con saltos."""
-    if parece_campana(log_posterior, nube):
-        return Campana.ajustada(nube)
-    return por_turnos(Mezcla(nube), salto_por_diferencias(nube))
+def salto_gaussiano(ancho: Tensor) -> Propuesta:
+    """La propuesta clásica: el punto actual más un ruido de desvío `ancho`."""
+    return lambda actual: (actual + ancho * torch.randn_like(actual), 0.0)
 
 
-def parece_campana(log_posterior: Callable[[Tensor], Tensor], nube: Tensor) -> bool:
-    """Si la mayor parte de la nube acepta un sorteo de la campana ajustada a ella."""
-    _, _, acepta = next(pasos_de_metropolis(log_posterior, Campana.ajustada(nube), nube))
-    return bool(acepta.sum() > 0.65 * len(nube))
+def salto_por_diferencias(nube: Tensor) -> Propuesta:
+    """Salta una fracción de lo que separa a dos puntos de la nube (evolución diferencial).
+
+    Es simétrica, y hereda de la nube la escala y las correlaciones de cada pico.
+    """
+
+    def proponer(actual: Tensor) -> tuple[Tensor, float]:
+        uno, otro = nube[torch.randint(len(nube), (2, len(actual)))]
+        fraccion = torch.rand_like(actual[:, :1]) ** 2
+        return actual + fraccion * (uno - otro), 0.0
+
+    return proponer
+
+
+def sorteo_independiente(campanas: Campanas) -> Propuesta:
+    """Sortea de las campanas sin mirar dónde está la cadena: de ahí su factor de Hastings."""
+
+    def proponer(actual: Tensor) -> tuple[Tensor, Tensor]:
+        propuesta = campanas.sortear(len(actual))
+        vuelta, ida = campanas.log_q(torch.cat([actual, propuesta])).chunk(2)
+        return propuesta, vuelta - ida
+
+    return proponer
+
+
+def paso_corto(campanas: Campanas) -> Propuesta:
+    """Combina el punto actual con un ruido de su propia campana (Crank-Nicolson precondicionado).
+
+    Saca de las colas a las cadenas que rechazarían casi todos los sorteos independientes.
+    """
+
+    def proponer(actual: Tensor) -> tuple[Tensor, Tensor]:
+        centro, ruido = campanas.centro_y_ruido_junto_a(actual)
+        angulo = torch.pi / 2 * torch.rand_like(actual[:, :1])
+        propuesta = centro + angulo.cos() * (actual - centro) + angulo.sin() * ruido
+        vuelta, ida = campanas.log_q(torch.cat([actual, propuesta])).chunk(2)
+        return propuesta, vuelta - ida
+
+    return proponer
 
 
 def por_turnos(*propuestas: Propuesta) -> Propuesta:
@@ -28,96 +65,16 @@ def por_turnos(*propuestas: Propuesta) -> Propuesta:
     return lambda actual: next(turnos)(actual)
 
 
-def centro_y_forma(nube: Tensor, pesos: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """La media y la matriz triangular L tal que L Lᵀ es la covarianza; una por fila de `pesos`."""
-    pesos = nube.new_ones(len(nube)) if pesos is None else pesos
-    pesos = (pesos / pesos.sum(-1, keepdim=True))[..., None]
-    centro = (pesos * nube).sum(-2)
-    desvios = nube - centro[..., None, :]
-    covarianza = desvios.mT @ (pesos * desvios) + (1e-13 * nube.var(0)).diag()
-    return centro, torch.linalg.cholesky(covarianza)
+def del_usuario(funcion: Callable) -> Propuesta:
+    """Comprueba lo que devuelve una propuesta ajena, que puede dar None si es simétrica."""
 
-
-class Campana:
-    """Sortea sin mirar dónde está la cadena, así que necesita el factor de Hastings.
-
-    Es una t de Student con 4 grados de libertad: sus colas anchas evitan que la cadena se atasque
-    lejos del centro. Con una pila de centros y formas, representa varias campanas a la vez.
-    """
-
-    def __init__(self, centro: Tensor, forma: Tensor) -> None:
-        self.centro, self.forma = centro[..., None], 0.9 * forma
-        self.inversa = self.forma.inverse()
-        self._reserva: list[tuple[Tensor, Tensor]] = []
-
-    @staticmethod
-    def ajustada(nube: Tensor) -> "Campana":
-        """La campana con el centro y la forma de la nube."""
-        return Campana(*centro_y_forma(nube))
-
-    def __call__(self, actual: Tensor) -> tuple[Tensor, Tensor]:
-        cadenas = actual.shape[0]
-        if not self._reserva:  # Como no dependen de la cadena, se sortean varios pasos de una vez.
-            puntos = self.sortear(cadenas * max(1, 4096 // cadenas))
-            self._reserva = list(zip(puntos.split(cadenas), self.log_q(puntos).split(cadenas)))
-        propuesta, log_q = self._reserva.pop()
-        return propuesta, self.log_q(actual).sub_(log_q)
-
-    def sortear(self, cantidad: int) -> Tensor:
-        """Puntos al azar, uno por fila: cada uno es una normal sobre la raíz de una χ²₄/4."""
-        # Todo sale de uniformes de precisión simple, que son las más rápidas de sortear.
-        u = torch.rand(2 + self.forma.shape[-1], cantidad, dtype=torch.float32).double() + 2**-25
-        normal, chi2 = 2**0.5 * torch.erfinv(2 * u[2:] - 1), -2 * torch.log(u[0] * u[1])
-        return (self.centro + self.forma @ (normal * (chi2 / 4).rsqrt())).mT
-
-    def log_q(self, puntos: Tensor) -> Tensor:
-        """El logaritmo de la densidad en cada fila, salvo una constante."""
-        z = self.inversa @ (puntos.T - self.centro)
-        return z.mul_(z).sum(-2).add_(4).log_().mul_(-(4 + puntos.shape[1]) / 2)
-
-
-class Mezcla(Campana):
-    """Varias campanas, que juntas siguen una posterior curva, asimétrica o de varios picos."""
-
-    def __init__(self, nube: Tensor) -> None:
-        cantidad = min(32, len(nube) // 50)
-        # Cada campana parte de un punto de la nube; luego se reparten los puntos y se reajustan.
-        _, forma = centro_y_forma(nube)
-        centros = nube[torch.randperm(len(nube))[:cantidad]]
-        formas, self.pesos = forma.expand(cantidad, -1, -1) / 3, nube.new_ones(cantidad)
-        for _ in range(20):
-            super().__init__(centros, formas)
-            # Redondear impide que la última cifra, que cambia con el procesador, se amplifique.
-            reparto = (2 * self._log_q_de_cada_una(nube)).softmax(0).round(decimals=1) + 1e-9
-            centros, formas = centro_y_forma(nube, reparto)
-            self.pesos = reparto.sum(1) + len(nube) / cantidad / 2
-        super().__init__(centros, formas)
-
-    def sortear(self, cantidad: int) -> Tensor:
-        """Elige una campana para cada punto y sortea de ella."""
-        marcas = self.pesos.sum() * torch.rand(cantidad, dtype=torch.float64)
-        cual = torch.searchsorted(self.pesos.cumsum(0), marcas)
-        return super().sortear(cantidad)[cual, torch.arange(cantidad)]
-
-    def log_q(self, puntos: Tensor) -> Tensor:
-        """La densidad de la mezcla es la suma de las de sus campanas."""
-        return self._log_q_de_cada_una(puntos).logsumexp(0)
-
-    def _log_q_de_cada_una(self, puntos: Tensor) -> Tensor:
-        alturas = self.pesos.log() - self.forma.diagonal(dim1=1, dim2=2).log().sum(1)
-        return super().log_q(puntos) + alturas[:, None]
-
-
-def salto_por_diferencias(nube: Tensor) -> Propuesta:
-    """Salta una fracción de lo que separa a dos puntos de la nube (evolución diferencial).
-
-    Es simétrica, y hereda de la nube la escala y las correlaciones. El salto entero, que sale
-    una de cada cuatro veces, permite pasar de un pico de la posterior a otro.
-    """
-
-    def proponer(actual: Tensor) -> tuple[Tensor, None]:
-        uno, otro = nube[torch.randint(len(nube), (2, len(actual)))]
-        fraccion = (torch.rand_like(actual[:, :1]) / 0.75).clamp(max=1) ** 3
-        return actual + fraccion * (uno - otro), None
+    def proponer(actual: Tensor) -> tuple[Tensor, Tensor]:
+        match funcion(actual.clone()):
+            case (Tensor() as propuesta, factor) if propuesta.shape == actual.shape:
+                return propuesta, torch.as_tensor(0.0 if factor is None else factor).flatten()
+        raise ValueError(
+            "propuesta debe devolver dos cosas: los puntos nuevos, con la forma de los actuales, "
+            "y el logaritmo del factor de Hastings, que es 0 si es simétrica."
+        )
 
     return proponer

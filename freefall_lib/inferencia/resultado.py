@@ -1,15 +1,15 @@
 """Lo que tienen en común los resultados de los tres métodos: resúmenes, tablas y avisos."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from torch import Tensor
 
-from .ejecucion import miles
 from .entradas import fraccion
+from .formato import TablaDeTexto, miles, redondear
 from .modelo import Modelo
 from .prior import limites
 
@@ -29,29 +29,13 @@ class Resumen:
     def cifras(self) -> list[str]:
         """Media, desvío e intervalo, sin los decimales que el error de Monte Carlo no sostiene."""
         precision = min(max(self.error_mc, self.desvio / 100), self.desvio)
-        decimales = max(0, -math.floor(math.log10(precision))) if 0 < precision < math.inf else 3
-        valores = self.media, self.desvio, *self.intervalo
-        media, desvio, bajo, alto = (f"{valor:z.{decimales}f}" for valor in valores)
+        media, desvio, bajo, alto = redondear([self.media, self.desvio, *self.intervalo], precision)
         return [media, desvio, f"[{bajo}, {alto}]"]
 
     def __repr__(self) -> str:
         media, desvio, intervalo = self.cifras()
         valor = f"{self.nombre} = {media} ± {desvio} {self.unidad}".strip()
         return f"{valor}; intervalo del {100 * self.nivel:g} %: {intervalo}"
-
-
-class Tabla(str):
-    """Un texto que la notebook muestra tal cual, sin comillas."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-def tabular(filas: Sequence[Sequence[str]]) -> Tabla:
-    """Alinea las columnas: la primera a la izquierda y las demás a la derecha."""
-    primera, *otras = (max(map(len, columna)) for columna in zip(*filas))
-    lineas = ([fila[0].ljust(primera), *map(str.rjust, fila[1:], otras)] for fila in filas)
-    return Tabla("\n".join("   ".join(linea) for linea in lineas))
 
 
 ENCABEZADO = ["media", "desvío", "intervalo del 90 %"]
@@ -62,7 +46,7 @@ class Resultado(ABC):
     """Una posterior, con el modelo del que salió."""
 
     modelo: Modelo
-    costo: int  # Evaluaciones de la verosimilitud, o simulaciones.
+    costo: int  # Todas las evaluaciones de la verosimilitud, o todas las simulaciones.
 
     @abstractmethod
     def _titulo(self) -> str: ...
@@ -94,23 +78,29 @@ class Resultado(ABC):
 
     def __repr__(self) -> str:
         filas = [[self.rotulo(n), *self.resumen(n).cifras()] for n in self.modelo.priors]
-        return f"{self._titulo()}\n{tabular([['', *ENCABEZADO], *filas])}"
+        return f"{self._titulo()}\n{TablaDeTexto([['', *ENCABEZADO], *filas])}"
 
     def duda(self) -> str | None:
         """El principal motivo para desconfiar del resultado, si hay alguno."""
         if self.modelo.revisar and (motivo := self.modelo.revisar(**self.medias())):
             return motivo
-        for nombre, prior in self.modelo.priors.items():
-            media, desvio, _ = self._momentos(nombre)
-            for borde, cola in zip(limites(prior), (0.05, 0.95)):
-                # Un borde en cero, o casi, suele ser un límite físico y no una elección.
-                if abs(borde) > abs(media) / 100 and abs(borde - media) < 6 * desvio:
-                    extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
-                    if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
-                        return (
-                            f"La posterior de {nombre} se apoya en el borde del prior ({borde:g}),"
-                            " así que el resultado depende de ese límite: conviene revisarlo."
-                        )
+        return next(filter(None, map(self._borde_que_importa, self.modelo.priors)), None)
+
+    def _borde_que_importa(self, nombre: str) -> str | None:
+        """Un cero, o el 1 de una probabilidad o de una correlación, no los eligió nadie."""
+        bordes = limites(self.modelo.priors[nombre])
+        es_proporcion = max(map(abs, bordes)) <= 1 and not self.modelo.unidades.get(nombre)
+        media, desvio, _ = self._momentos(nombre)
+        for borde, cola in zip(bordes, (0.05, 0.95)):
+            es_natural = abs(borde) < abs(media) / 100 or (es_proporcion and abs(borde) == 1)
+            if es_natural or borde == 0 or abs(borde - media) > 6 * desvio:
+                continue
+            extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
+            if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
+                return (
+                    f"La posterior de {nombre} se apoya en el borde del prior ({borde:g}), así "
+                    "que el resultado depende de ese límite: conviene revisarlo."
+                )
         return None
 
 
@@ -121,13 +111,25 @@ class ResultadoConMuestras(Resultado):
     def muestras(self, nombre: str) -> Tensor:
         """Una copia de las muestras de una incógnita."""
 
+    def arreglos(self) -> dict[str, np.ndarray]:
+        """Las muestras de cada incógnita en un arreglo de NumPy, como las recibe ArviZ."""
+        return {nombre: self.muestras(nombre).numpy() for nombre in self.modelo.priors}
+
+    def tabla(self) -> Any:
+        """Las muestras en una tabla de pandas, con una columna por incógnita."""
+        import pandas as pd  # Tarda en cargarse, y para inferir no hace falta.
+
+        return pd.DataFrame({nombre: x.ravel() for nombre, x in self.arreglos().items()})
+
     def _cuantiles(self, nombre: str, probabilidades: list[float]) -> list[float]:
         return np.quantile(self.muestras(nombre).numpy(), probabilidades).tolist()
 
 
-def comparar(resultados: Mapping[str, Resultado], nombre: str) -> Tabla:
+def comparar(resultados: Mapping[str, Resultado], nombre: str) -> TablaDeTexto:
     """Una tabla con una fila por resultado: `comparar({"grilla": grilla, "ABC": abc}, "g")`."""
     if not isinstance(resultados, Mapping) or not resultados:
         raise ValueError('comparar espera un diccionario, como {"grilla": grilla, "ABC": abc}.')
     filas = [[str(k), *r.resumen(nombre).cifras(), miles(r.costo)] for k, r in resultados.items()]
-    return tabular([[next(iter(resultados.values())).rotulo(nombre), *ENCABEZADO, "costo"], *filas])
+    return TablaDeTexto(
+        [[next(iter(resultados.values())).rotulo(nombre), *ENCABEZADO, "costo"], *filas]
+    )

@@ -1,19 +1,21 @@
 """El resultado de ABC: las propuestas con sus distancias, listas para filtrar con cualquier ε."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
 
-from .ejecucion import avisar, calculo, miles
+from . import abc
+from .avisos import avisar
+from .control_abc import Control, controlar
+from .entorno import un_solo_hilo
 from .entradas import fraccion, positivo
-from .rechazo import aceptar
+from .formato import miles
+from .modelo import Modelo
 from .resultado import ResultadoConMuestras
 
-MAXIMO_GUARDADAS = 1_000_000  # De una corrida más larga se conservan solo las más cercanas.
-DEMASIADO_ANCHO = "El resultado es mucho más ancho que la posterior: cambiar ε o la estadística."
+CUANTIL_POR_OMISION = 0.002
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,21 +25,16 @@ class ResultadoABC(ResultadoConMuestras):
     epsilon: float
     _propuestas: Tensor
     _distancias: Tensor
-    _alcance: float = math.inf  # Están guardadas todas las propuestas hasta esta distancia.
+    _aceptadas: Tensor
+    _control: Control
 
-    @cached_property
-    def _aceptadas(self) -> Tensor:
-        with calculo():
-            return aceptar(self._propuestas, self._distancias, self.epsilon)
-
-    @calculo()
     def muestras(self, nombre: str) -> Tensor:
         """Los valores aceptados, de forma (aceptadas,)."""
         return self._aceptadas[:, self.modelo.columna(nombre)].clone()
 
-    @calculo()
+    @un_solo_hilo()
     def historia(self, nombre: str) -> tuple[Tensor, Tensor]:
-        """Las propuestas guardadas, aceptadas o no, y sus distancias."""
+        """Todas las propuestas, aceptadas o no, y sus distancias."""
         return self._propuestas[:, self.modelo.columna(nombre)].clone(), self._distancias.clone()
 
     @property
@@ -48,26 +45,12 @@ class ResultadoABC(ResultadoConMuestras):
     @property
     def tasa_aceptacion(self) -> float:
         """La fracción de propuestas aceptadas."""
-        return self.n_aceptadas / self.costo
+        return self.n_aceptadas / len(self._propuestas)
 
-    @calculo()
     def filtrar(self, epsilon: float | None = None, cuantil: float | None = None) -> "ResultadoABC":
-        """El resultado con otra tolerancia, sobre las mismas simulaciones."""
-        epsilon, cantidad = tolerancia(epsilon, cuantil, self.costo)
-        epsilon = epsilon or distancia_numero(self._distancias, cantidad)
-        exigir_que_quepan(epsilon <= self._alcance)
-        resultado = replace(self, epsilon=epsilon)
-        if resultado.n_aceptadas == 0 or epsilon == math.inf:
-            menor = distancia_numero(self._distancias, 1)
-            util = distancia_numero(self._distancias, 500)
-            if util == math.inf:
-                raise ValueError("Casi todas las distancias son NaN: revisar el simulador.")
-            raise ValueError(
-                f"Con ε = {epsilon:.3g} no se acepta ninguna propuesta: la menor distancia fue "
-                f"{menor:.3g}. Probar con ε = {util:.3g}, o elegirlo con cuantil."
-            )
-        avisar(resultado.duda())
-        return resultado
+        """El resultado con otra tolerancia, sobre las mismas propuestas."""
+        gastadas = self.costo - self._control.costo
+        return filtrado(self.modelo, gastadas, self._propuestas, self._distancias, epsilon, cuantil)
 
     def _momentos(self, nombre: str) -> tuple[float, float, float]:
         valores = self.muestras(nombre).numpy()
@@ -76,8 +59,9 @@ class ResultadoABC(ResultadoConMuestras):
 
     def _titulo(self) -> str:
         return (
-            f"ABC con ε = {self.epsilon:.3g}: {miles(self.n_aceptadas)} de {miles(self.costo)} "
-            f"propuestas aceptadas ({100 * self.tasa_aceptacion:.3g} %)"
+            f"ABC con ε = {self.epsilon:.3g}: {miles(self.n_aceptadas)} de "
+            f"{miles(len(self._propuestas))} propuestas aceptadas "
+            f"({100 * self.tasa_aceptacion:.3g} %)"
         )
 
     def duda(self) -> str | None:
@@ -86,39 +70,59 @@ class ResultadoABC(ResultadoConMuestras):
             return "ABC aceptó casi todo y devuelve el prior: con este ε no se aprendió nada."
         if self.n_aceptadas < 100:
             return f"Hay pocas aceptadas ({self.n_aceptadas}): faltan propuestas o un ε mayor."
-        motivos = [super().duda()]
-        # Si hay verosimilitud, se puede ver si la mayoría de las aceptadas cayó lejos del pico.
-        if self.modelo.log_verosimilitud:
-            log_p = self.modelo.log_posterior(self._aceptadas[:500])
-            if log_p.max() - log_p.median() > len(self.modelo.priors) + 1:
-                motivos.insert(0, DEMASIADO_ANCHO)
-        return " ".join(filter(None, motivos)) or None
+        return " ".join(filter(None, [self.falla(), super().duda()])) or None
+
+    def falla(self) -> str | None:
+        """Lo que encontró el control. Que los datos sean raros puede tener ya otra explicación."""
+        return self._control.ancho or (None if super().duda() else self._control.rareza)
 
 
-def tolerancia(
-    epsilon: float | None, cuantil: float | None, total: int
-) -> tuple[float | None, int]:
-    """Valida la tolerancia; devuelve ε o, si va por cuantil, cuántas propuestas aceptar."""
+@un_solo_hilo()
+def filtrado(
+    modelo: Modelo,
+    gastadas: int,
+    propuestas: Tensor,
+    distancias: Tensor,
+    epsilon: float | None,
+    cuantil: float | None,
+) -> ResultadoABC:
+    """Acepta y controla. Si el control falla, avisa; y si nadie eligió la tolerancia, se niega."""
+    validar_tolerancia(epsilon, cuantil)
+    cantidad = round(len(distancias) * (cuantil or CUANTIL_POR_OMISION))
+    tolerancia = float(epsilon or _distancia_numero(distancias, cantidad))
+    aceptadas = abc.aceptar(propuestas, distancias, tolerancia)
+    if len(aceptadas) == 0 or tolerancia == math.inf:
+        menor, util = (_distancia_numero(distancias, k) for k in (1, 500))
+        if util == math.inf or tolerancia == math.inf:
+            raise ValueError("Casi todas las distancias son NaN: revisar el simulador.")
+        raise ValueError(
+            f"Con ε = {tolerancia:.3g} no se acepta ninguna propuesta: la menor distancia fue "
+            f"{menor:.3g}. Probar con ε = {util:.3g}, o elegirlo con cuantil."
+        )
+    control = controlar(modelo, propuestas, aceptadas)
+    resultado = ResultadoABC(
+        modelo, gastadas + control.costo, tolerancia, propuestas, distancias, aceptadas, control
+    )
+    if epsilon is None and cuantil is None and resultado.falla():
+        raise ValueError(
+            f"{resultado.duda()} Para verlo de todos modos, indicar cuantil={CUANTIL_POR_OMISION}."
+        )
+    avisar(resultado.duda())
+    return resultado
+
+
+def validar_tolerancia(epsilon: float | None, cuantil: float | None) -> None:
+    """Puede faltar, o venir de una de las dos maneras."""
     if epsilon is not None and cuantil is not None:
         raise ValueError("Indicar epsilon o cuantil, no ambos.")
     if epsilon is not None:
-        return positivo(epsilon, "epsilon"), 0
-    cantidad = max(1, round(total * (0.002 if cuantil is None else fraccion(cuantil, "cuantil"))))
-    exigir_que_quepan(cantidad <= MAXIMO_GUARDADAS)
-    return None, cantidad
+        positivo(epsilon, "epsilon")
+    if cuantil is not None:
+        fraccion(cuantil, "cuantil")
 
 
-def exigir_que_quepan(caben: bool) -> None:
-    """Rechaza una corrida que aceptaría más de lo que se guarda."""
-    if not caben:
-        raise ValueError(
-            f"Se aceptarían más de {miles(MAXIMO_GUARDADAS)} de propuestas, que es el límite: "
-            "bajar ε, el cuantil o n_propuestas."
-        )
-
-
-def distancia_numero(distancias: Tensor, k: int) -> float:
+def _distancia_numero(distancias: Tensor, k: int) -> float:
     """La k-ésima menor distancia; un NaN cuenta como infinita."""
-    k = min(k, len(distancias)) - 1
+    k = min(max(k, 1), len(distancias)) - 1
     distancia = float(np.partition(distancias.numpy(), k)[k])
     return math.inf if math.isnan(distancia) else distancia

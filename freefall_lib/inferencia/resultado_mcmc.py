@@ -1,14 +1,18 @@
 """El resultado de MCMC: cada paso de cada cadena, con sus diagnósticos."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import torch
 from torch import Tensor
 
-from .diagnosticos import Diagnostico, diagnosticar
-from .ejecucion import calculo, miles
+from .diagnosticos import ess, r_hat
+from .entorno import un_solo_hilo
+from .formato import miles
 from .resultado import ResultadoConMuestras
+
+ESS_MINIMO, R_HAT_MAXIMO = 400, 1.01
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,24 +25,24 @@ class ResultadoMCMC(ResultadoConMuestras):
     _propuestas: Tensor  # (pasos, cadenas, incógnitas)
     _aceptadas: Tensor  # (pasos, cadenas)
 
-    @calculo()
+    @un_solo_hilo()
     def muestras(self, nombre: str) -> Tensor:
         """Las muestras posteriores al burn-in, de forma (cadenas, pasos)."""
         return self._estados[self.burn_in :, :, self.modelo.columna(nombre)].T.clone()
 
-    @calculo()
+    @un_solo_hilo()
     def historia(self, nombre: str) -> tuple[Tensor, Tensor, Tensor]:
         """El recorrido desde el punto inicial, las propuestas y si se aceptaron, por cadena."""
         j = self.modelo.columna(nombre)
         recorrido = torch.cat([self._inicio[None, :, j], self._estados[:, :, j]])
         return recorrido.T, self._propuestas[:, :, j].T.clone(), self._aceptadas.T.clone()
 
-    @calculo()
+    @un_solo_hilo()
     def cadena(self, i: int) -> "ResultadoMCMC":
-        """El resultado de la cadena i sola."""
+        """El resultado de la cadena i sola, con su parte del costo."""
         estados, propuestas = self._estados[:, [i]], self._propuestas[:, [i]]
         partes = self._inicio[[i]], estados, propuestas, self._aceptadas[:, [i]]
-        return ResultadoMCMC(self.modelo, len(estados), self.burn_in, *partes)
+        return ResultadoMCMC(self.modelo, self.costo // len(self._inicio), self.burn_in, *partes)
 
     @property
     def tasa_aceptacion(self) -> float:
@@ -48,39 +52,46 @@ class ResultadoMCMC(ResultadoConMuestras):
 
     def ess(self, nombre: str) -> float:
         """El tamaño efectivo de muestra, entre todas las cadenas."""
-        return self._diagnosticos[self.modelo.columna(nombre)].ess
+        return self._cada_ess[self.modelo.columna(nombre)]
 
     def r_hat(self, nombre: str) -> float:
         """R̂: cerca de 1 si las cadenas coinciden."""
-        return self._diagnosticos[self.modelo.columna(nombre)].r_hat
+        return r_hat(self.muestras(nombre))
 
     @cached_property
-    def _diagnosticos(self) -> list[Diagnostico]:
-        return [diagnosticar(x) for x in self._estados[self.burn_in :].permute(2, 1, 0)]
+    def _cada_ess(self) -> list[float]:
+        return [ess(self.muestras(nombre)) for nombre in self.modelo.priors]
 
-    def peores(self) -> tuple[float, float]:
-        """El menor ESS y el mayor R̂ entre las incógnitas."""
-        return min(map(self.ess, self.modelo.priors)), max(map(self.r_hat, self.modelo.priors))
+    @property
+    def menor_ess(self) -> float:
+        """El de la peor incógnita."""
+        return min(self._cada_ess)
+
+    @cached_property
+    def mayor_r_hat(self) -> float:
+        """El de la peor incógnita."""
+        return max(map(self.r_hat, self.modelo.priors))
 
     def _momentos(self, nombre: str) -> tuple[float, float, float]:
-        d = self._diagnosticos[self.modelo.columna(nombre)]
-        return d.media, d.desvio, d.error_mc
+        valores, efectivas = self.muestras(nombre).numpy(), self.ess(nombre)
+        media, desvio = float(valores.mean()), float(valores.std())
+        return media, desvio, desvio / math.sqrt(efectivas) if efectivas else math.inf
 
     def _titulo(self) -> str:
-        (pasos, cadenas), (ess, r_hat) = self._aceptadas.shape, self.peores()
+        pasos, cadenas = self._aceptadas.shape
         return (
             f"Metropolis-Hastings: {cadenas} {'cadena' if cadenas == 1 else 'cadenas'} de "
             f"{miles(pasos)} pasos, con burn-in de {miles(self.burn_in)}\n"
             f"aceptación = {100 * self.tasa_aceptacion:.0f} %, "
-            f"ESS = {miles(float(f'{ess:.2g}'))}, R̂ = {r_hat:.2f}"
+            f"ESS = {miles(float(f'{self.menor_ess:.2g}'))}, R̂ = {self.mayor_r_hat:.3f}"
         )
 
     def duda(self) -> str | None:
         """Antes que nada, las cadenas tienen que haber recorrido la posterior."""
-        ess, r_hat = self.peores()
-        if ess < 400 or r_hat > 1.05:
+        if self.menor_ess < ESS_MINIMO or self.mayor_r_hat >= R_HAT_MAXIMO:
             return (
-                f"El muestreo no es confiable (ESS = {ess:.0f}, R̂ = {r_hat:.2f}; se busca "
-                "ESS > 400 y R̂ ≈ 1): probar con otro ancho, más pasos o más burn-in."
+                f"El muestreo no es confiable (ESS = {self.menor_ess:.0f}, "
+                f"R̂ = {self.mayor_r_hat:.3f}; se busca ESS > {ESS_MINIMO} y R̂ < {R_HAT_MAXIMO}): "
+                "probar con otro ancho, más pasos o más burn-in."
             )
         return super().duda()

@@ -1,45 +1,13 @@
-"""Detecta dos tropiezos comunes con datos propios: otras unidades y un valor mal copiado."""
+"""Avisa si una medición se aparta de las demás mucho más de lo que explica el ruido."""
 
 import math
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.distributions import Uniform
 
-from ..inferencia.ejecucion import calculo
-from ..inferencia.modelo import Modelo
 from .datos import Experimento
-from .fisica import tiempo_de_caida, tramo
-
-# Por cuánto multiplica cada confusión a la g que se deduce de los datos.
-CONFUSIONES = {
-    "las alturas en cm": 1e2,
-    "las alturas en mm": 1e3,
-    "los tiempos en ms": 1e-6,
-    "los tiempos en cuadros de video": 240**-2,
-    "los tiempos en cámara lenta": 8**-2,
-    "las alturas en cm y los tiempos en ms": 1e-4,
-    "las alturas en mm y los tiempos en ms": 1e-3,
-}
-
-
-@calculo(semilla=0)
-def exigir_unidades_del_si(datos: Experimento, modelo: Modelo, conocidos: dict) -> None:
-    """Rechaza los datos si implican una g más de diez veces fuera de su prior."""
-    p = conocidos | dict(zip(modelo.priors, modelo.prior.muestrear(1000).T))
-    x = tramo(datos.alturas.median(), p["h0"].abs(), p["k"].abs())
-    implicada = (x / (datos.tiempos.median() - p["t0"])) ** 2
-    menor, mayor = p["g"].min(), p["g"].max()
-    if isinstance(prior := modelo.priors.get("g"), Uniform):
-        menor, mayor = prior.low, prior.high
-    if ((implicada < menor / 10) | (implicada > mayor * 10)).all():
-        exceso = float(implicada.median() / p["g"].median().abs())
-        causa = min(CONFUSIONES, key=lambda c: abs(math.log(exceso / CONFUSIONES[c])))
-        raise ValueError(
-            f"Los datos implican g ≈ {implicada.median():.3g} m/s², lejísimos del prior. "
-            f"¿Están {causa}? Deben ir en metros y en segundos reales."
-        )
+from .fisica import tiempo_de_caida
 
 
 def buscar_un_atipico(datos: Experimento, conocidos: dict, **medias: float) -> str | None:

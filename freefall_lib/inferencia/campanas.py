@@ -1,0 +1,73 @@
+"""Una suma de campanas que imita a una nube de puntos, aunque sea curva o tenga varios picos."""
+
+import torch
+from torch import Tensor
+from torch.distributions import Categorical, Chi2
+
+
+class Campanas:
+    """Cada campana es una t de Student: una normal dividida por √(χ²/ν), que le da colas anchas."""
+
+    def __init__(self, nube: Tensor, reparto: Tensor) -> None:
+        """`reparto[k, i]` dice cuánto cuenta el punto i para la campana k."""
+        self.incognitas = nube.shape[1]
+        self.nu = torch.tensor(4 + self.incognitas / 2, dtype=torch.float64)
+        self.pesos = reparto.sum(dim=1) / reparto.sum()
+        self.centros, self.formas = centro_y_forma(nube, reparto)
+        self._inversas, self._chi2 = self.formas.inverse(), Chi2(self.nu)
+        log_volumenes = self.formas.diagonal(dim1=1, dim2=2).log().sum(dim=1)
+        self._log_alturas = (self.pesos.log() - log_volumenes)[:, None]
+
+    def sortear(self, cantidad: int) -> Tensor:
+        """Elige una campana para cada punto y sortea de ella."""
+        k = torch.multinomial(self.pesos, cantidad, replacement=True)
+        return self.centros[k] + self._ruido(k, self.nu / self._chi2.sample((cantidad,)))
+
+    def centro_y_ruido_junto_a(self, puntos: Tensor) -> tuple[Tensor, Tensor]:
+        """Sortea de qué campana, y con qué χ², pudo salir cada punto; da otro ruido como ese."""
+        distancias = self.distancias(puntos)
+        k = Categorical(logits=self.log_aportes(distancias).T).sample()
+        chi2 = Chi2(self.nu + self.incognitas).sample((len(puntos),))
+        propias = distancias[k, torch.arange(len(puntos))]
+        return self.centros[k], self._ruido(k, (self.nu + propias) / chi2)
+
+    def log_q(self, puntos: Tensor) -> Tensor:
+        """El logaritmo de la densidad en cada fila, salvo una constante."""
+        return self.log_aportes(self.distancias(puntos)).logsumexp(dim=0)
+
+    def distancias(self, puntos: Tensor) -> Tensor:
+        """De cada campana (fila) a cada punto (columna), medidas en desvíos y al cuadrado."""
+        z = self._inversas @ (puntos.T.contiguous() - self.centros[:, :, None])
+        return (z**2).sum(dim=1)
+
+    def log_aportes(self, distancias: Tensor) -> Tensor:
+        """Lo que aporta cada campana a la densidad, a esas distancias."""
+        return self._log_alturas - (self.nu + self.incognitas) / 2 * torch.log(self.nu + distancias)
+
+    def _ruido(self, k: Tensor, varianzas: Tensor) -> Tensor:
+        normal = torch.randn(len(k), 1, self.incognitas, dtype=torch.float64)
+        return varianzas.sqrt()[:, None] * (self.formas[k] * normal).sum(dim=2)
+
+
+def ajustar_campanas(nube: Tensor, pesos: Tensor, cantidad: int) -> Campanas:
+    """Alterna entre repartir los puntos y reajustar cada campana a los suyos (el algoritmo EM)."""
+    if cantidad == 1:
+        return Campanas(nube, pesos[None])
+    # Al principio, cada punto va con el más cercano de unos pocos elegidos al azar.
+    tipificada = (nube - nube.mean(dim=0)) / nube.std(dim=0)
+    elegidos = tipificada[torch.multinomial(pesos, cantidad)]
+    reparto = torch.softmax(-20 * torch.cdist(elegidos, tipificada) ** 2, dim=0)
+    for _ in range(5):
+        con_bastantes_puntos = reparto.sum(dim=1) > 5 * nube.shape[1]
+        campanas = Campanas(nube, pesos * reparto[con_bastantes_puntos])
+        reparto = campanas.log_aportes(campanas.distancias(nube)).softmax(dim=0)
+    return campanas
+
+
+def centro_y_forma(nube: Tensor, pesos: Tensor) -> tuple[Tensor, Tensor]:
+    """La media y la matriz triangular L tal que L Lᵀ es la covarianza; una por fila de `pesos`."""
+    pesos = pesos / pesos.sum(dim=-1, keepdim=True)
+    centro = pesos @ nube
+    desvios = nube.T.contiguous() - centro[..., None]
+    covarianza = (pesos[..., None, :] * desvios) @ desvios.mT
+    return centro, torch.linalg.cholesky(covarianza + 1e-13 * nube.var(dim=0).diag())

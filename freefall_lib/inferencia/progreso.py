@@ -1,0 +1,13 @@
+"""Parte un trabajo largo en bloques y muestra cuánto falta."""
+
+from collections.abc import Iterator
+
+from tqdm import tqdm
+
+FORMATO = "{percentage:3.0f} % |{bar}| faltan {remaining}"
+
+
+def bloques(total: int, largo: int) -> Iterator[slice]:
+    """La barra aparece solo si la espera pasa de tres segundos."""
+    for desde in tqdm(range(0, total, largo), delay=3, leave=False, bar_format=FORMATO):
+        yield slice(desde, min(desde + largo, total))

@@ -1,0 +1,123 @@
+"""El templado: encuentra la posterior, por estrecha o torcida que sea, y le ajusta una propuesta.
+
+Todo ocurre en la variable sin bordes. Una «nube» es una matriz con un punto por fila.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+import torch
+from torch import Tensor
+
+from . import metropolis
+from .campanas import ajustar_campanas
+from .entorno import azar_propio, un_solo_hilo
+from .modelo import Modelo, exigir_modelo
+from .posterior import LogPosterior
+from .propuestas import (
+    Propuesta,
+    paso_corto,
+    por_turnos,
+    salto_por_diferencias,
+    sorteo_independiente,
+)
+from .sin_bordes import SinBordes
+
+
+def templar(posterior: SinBordes) -> Iterator[tuple[float, Tensor]]:
+    """Lleva una nube de puntos del prior a la posterior, pasando por prior × verosimilitudᵝ."""
+    beta, nube = 0.0, sorteos_posibles(posterior)
+    yield beta, nube
+    while beta < 1:
+        # 1. Subir β, pero no tanto que todo el peso quede en unos pocos puntos.
+        log_v = posterior.log_verosimilitud(nube)
+        aumento = 1 - beta
+        while puntos_efectivos(pesos := torch.softmax(aumento * log_v, dim=0)) < len(nube) / 4:
+            aumento = aumento / 2
+        beta = beta + aumento
+        # 2. Copiar cada punto en proporción a su peso: los peores desaparecen.
+        nube = remuestrear(nube, pesos)
+        # 3. Separar las copias con unos pasos de Metropolis-Hastings.
+        nube, _ = acomodar(partial(posterior, beta=beta), nube, aceptacion_buscada=0.35)
+        yield beta, nube
+
+
+SORTEOS, PUNTOS = 4096, 1024  # Con cuántos puntos se rastrea el prior, y con cuántos se sigue.
+MAXIMO_DE_CAMPANAS = 16
+
+
+def sorteos_posibles(posterior: SinBordes) -> Tensor:
+    """Puntos del prior con los que los datos no son imposibles."""
+    for intentos in SORTEOS, 128 * SORTEOS:
+        nube = posterior.a_u(posterior.original.prior.muestrear(intentos))
+        nube = nube[posterior(nube).isfinite()]
+        if len(nube) >= 64:
+            return nube[:SORTEOS]
+    raise ValueError(
+        "La verosimilitud es cero o NaN en casi todo el prior: revisar su fórmula y los límites."
+    )
+
+
+def puntos_efectivos(pesos: Tensor) -> Tensor:
+    """Son n si los n pesos son iguales, y 1 si uno solo se lleva todo."""
+    return 1 / (pesos**2).sum()
+
+
+def remuestrear(nube: Tensor, pesos: Tensor) -> Tensor:
+    """Pone los pesos en fila, y toma un punto en cada una de unas marcas equiespaciadas."""
+    marcas = (torch.arange(PUNTOS, dtype=torch.float64) + 0.5) / PUNTOS
+    return nube[torch.searchsorted(pesos.cumsum(dim=0), marcas)]
+
+
+def acomodar(
+    log_p: Callable[[Tensor], Tensor], nube: Tensor, aceptacion_buscada: float
+) -> tuple[Tensor, Propuesta]:
+    """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
+    historia, pesos, cantidad = nube, nube.new_ones(len(nube)), 1
+    for _ in range(50):
+        campanas = ajustar_campanas(historia, pesos, cantidad)
+        sorteo, corto = sorteo_independiente(campanas), paso_corto(campanas)
+        turnos = por_turnos(sorteo, salto_por_diferencias(nube), corto, sorteo)
+        pasos = metropolis.pasos_de_metropolis(log_p, turnos, antes := nube)
+        nube, _, acepta = next(pasos)
+        aceptacion = float(acepta.double().mean())
+        if aceptacion < 0.8:
+            *_, (nube, _, _) = islice(pasos, 3)
+        # Mientras la nube deriva, sus posiciones anteriores no sirven para ajustar nada.
+        historia = torch.cat([historia, nube]) if _parecidas(antes, nube) else nube
+        rondas_quieta = len(historia) // len(nube) - 1
+        if rondas_quieta and (
+            aceptacion > aceptacion_buscada or rondas_quieta > 7 * aceptacion_buscada
+        ):
+            break
+        pesos = historia.new_ones(len(historia))
+        if aceptacion < aceptacion_buscada:
+            # Más campanas, si hay puntos para ajustarlas, y más atención a lo que cubrían mal.
+            alcanzan = 1 + len(historia) // (6 * nube.shape[1] ** 2)
+            cantidad = min(3 * cantidad, alcanzan, MAXIMO_DE_CAMPANAS)
+            falta = log_p(historia) - campanas.log_q(historia)
+            pesos = torch.exp(0.7 * (falta - falta.median()).clamp(0, 4))
+    # Cuanto más se aceptan los sorteos, menos pasos cortos hacen falta; pero nunca ninguno.
+    return nube, por_turnos(*[sorteo] * (1 + int(5 * aceptacion)), corto)
+
+
+def nube_y_propuesta(posterior: SinBordes) -> tuple[Tensor, Propuesta]:
+    """Puntos repartidos como la posterior, y una propuesta a su medida que ya no cambia."""
+    *_, (_, nube) = templar(posterior)
+    return acomodar(posterior, nube, aceptacion_buscada=0.7)
+
+
+def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tuple[float, Tensor]]:
+    """β y la nube de cada etapa, con una columna por incógnita."""
+    exigir_modelo(modelo)
+    with azar_propio(semilla), un_solo_hilo():
+        posterior = SinBordes(LogPosterior(modelo))
+        return [(beta, posterior.a_x(nube)) for beta, nube in templar(posterior)]
+
+
+def _parecidas(antes: Tensor, ahora: Tensor) -> bool:
+    """Si la nube no se corrió ni se ensanchó más de lo que cambia por azar."""
+    desvio = antes.std(dim=0)
+    corrimiento = (ahora.mean(dim=0) - antes.mean(dim=0)).abs()
+    return bool(((corrimiento < 0.12 * desvio) & (ahora.std(dim=0) < 1.1 * desvio)).all())

@@ -1,0 +1,179 @@
+"""Las posteriores con que se mide el muestreador. Salvo las fotopuertas, los datos son simulados.
+
+Cada verosimilitud se escribe una vez y recibe la biblioteca con que debe operar, `xp`: torch para
+el curso, NumPy para emcee y JAX para NumPyro. `d` son los datos, y `x`, las columnas de incógnitas.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+
+import freefall_lib as ff
+
+Azar = np.random.Generator
+
+
+@dataclass
+class Problema:
+    """Cada prior es un par (uniforme) o el nombre de una distribución con sus parámetros."""
+
+    priors: dict[str, tuple]
+    log_v: Callable
+    datos: dict[str, Any]  # El primero es el observado.
+    de_caida: dict[str, float] | None = field(default=None)  # Los conocidos, si es `caida_libre`.
+
+    def verosimilitud(self, xp: Any) -> Callable:
+        """La función de las columnas, para esa biblioteca."""
+        d = SimpleNamespace(**{nombre: xp.asarray(v) for nombre, v in self.datos.items()})
+        return lambda *x: self.log_v(xp, d, *x)
+
+    def modelo(self) -> Any:
+        """El modelo, como lo armaría un estudiante."""
+        priors = {
+            nombre: getattr(torch.distributions, p[0])(*p[1:]) if isinstance(p[0], str) else p
+            for nombre, p in self.priors.items()
+        }
+        if self.de_caida is not None:
+            datos = ff.Experimento(self.datos["h"], self.datos["t"])
+            return ff.caida_libre(datos, **priors, **self.de_caida)
+        log_v, observados = self.verosimilitud(torch), next(iter(self.datos.values()))
+        return ff.Modelo(priors, observados, log_verosimilitud=lambda **x: log_v(*x.values()))
+
+
+def normal(xp: Any, residuos: Any, sigma: Any) -> Any:
+    """La log-verosimilitud de un ruido normal, salvo una constante."""
+    return (-0.5 * (residuos / sigma) ** 2 - xp.log(sigma)).sum(-1)
+
+
+def caida(h: Any, t: Any, **priors: tuple) -> Problema:
+    """Los priors van en el orden de `caida_libre`; sin `sigma_t`, el ruido es de 0.02 s."""
+
+    def log_v(xp: Any, d: Any, g: Any, s: Any = 0.02, t0: Any = 0, h0: Any = 0, k: Any = 0) -> Any:
+        def tramo(y: Any) -> Any:
+            if "k" not in priors:
+                return (2 * y) ** 0.5
+            return (k * y + xp.log1p(xp.sqrt(-xp.expm1(-2 * k * y)))) / k**0.5
+
+        residuos = d.t - t0 - (tramo(d.h + h0) - tramo(h0)) / g**0.5
+        return (-(residuos**2).sum(-1)[..., None] / (2 * s**2) - len(t) * xp.log(s))[..., 0]
+
+    return Problema(
+        priors, log_v, {"t": t, "h": h}, {} if "sigma_t" in priors else {"sigma_t": 0.02}
+    )
+
+
+def caida_ideal(azar: Azar) -> Problema:
+    h = np.linspace(0.5, 2.5, 5)
+    return caida(h, azar.normal((2 * h / 9.81) ** 0.5, 0.02), g=(5, 15))
+
+
+def con_retardo(azar: Azar, h: Any) -> Problema:
+    t = azar.normal(0.03 + (2 * h / 9.81) ** 0.5, 0.01)
+    return caida(h, t, g=(1, 30), sigma_t=(1e-5, 0.5), t0=(-0.3, 0.3))
+
+
+def fotopuertas(numero: int) -> Problema:
+    datos = ff.datos_de_fotopuertas([None, 1, 2][numero % 3])
+    priors = {"g": (5, 15), "sigma_t": (1e-4, 0.05), "t0": (-0.1, 0.1), "h0": (0, 0.03)}
+    return caida(datos.alturas.numpy(), datos.tiempos.numpy(), **priors, k=(0, 1))
+
+
+def dos_picos(azar: Azar) -> Problema:
+    """Se mide a² y a + b: el signo de a queda sin decidir."""
+
+    def log_v(xp: Any, d: Any, a: Any, b: Any) -> Any:
+        return (-0.5 * ((d.y[0] - a**2) / 0.5) ** 2 - 0.5 * ((d.y[1] - a - b) / 0.3) ** 2).sum(-1)
+
+    return Problema({"a": (-10, 10), "b": (-10, 10)}, log_v, {"y": azar.normal([6, 1], 1)})
+
+
+def banana(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, a: Any, b: Any) -> Any:
+        return (-0.5 * (d.y[0] - a) ** 2 - 0.5 * ((d.y[1] + a**2 - b) / 0.3) ** 2).sum(-1)
+
+    return Problema({"a": (-10, 10), "b": (-10, 50)}, log_v, {"y": azar.normal([0, 0], 0.5)})
+
+
+def decaimiento(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, inicial: Any, vida: Any, fondo: Any) -> Any:
+        tasa = inicial * xp.exp(-d.t / vida) + fondo
+        return (d.cuentas * xp.log(tasa) - tasa).sum(-1)
+
+    t = np.arange(30.0)
+    datos = {"cuentas": azar.poisson(80 * np.exp(-t / 6) + 5) * 1.0, "t": t}
+    return Problema({"inicial": (0, 500), "vida": (0.1, 50), "fondo": (0, 50)}, log_v, datos)
+
+
+def trayectoria(azar: Azar) -> Problema:
+    """Una parábola con ruido de Student y un punto mal marcado."""
+
+    def log_v(xp: Any, d: Any, g: Any, y0: Any, v0: Any, sigma: Any) -> Any:
+        z = (d.y - y0 - v0 * d.t + g * d.t**2 / 2) / sigma
+        return (-2.5 * xp.log1p(z**2 / 4) - xp.log(sigma)).sum(-1)
+
+    t = np.arange(40) / 15
+    y = azar.normal(40 - 9.81 * t**2 / 2, 0.05) + 2 * (t == 2)
+    priors = {"g": (5, 15), "y0": (30, 50), "v0": ("Normal", 0, 2), "sigma": ("HalfNormal", 0.5)}
+    return Problema(priors, log_v, {"y": y, "t": t})
+
+
+def ocho_escuelas(azar: Azar) -> Problema:
+    """El modelo jerárquico clásico, no centrado."""
+
+    def log_v(xp: Any, d: Any, media: Any, tau: Any, *z: Any) -> Any:
+        return normal(xp, d.y - media - tau * xp.concatenate(z, -1), d.error)
+
+    error = azar.uniform(9, 18, 8)
+    priors = {"media": ("Normal", 0, 5), "tau": ("HalfCauchy", 5)}
+    priors |= {f"z{i}": ("Normal", 0, 1) for i in range(8)}
+    return Problema(priors, log_v, {"y": azar.normal(8, np.hypot(error, 4)), "error": error})
+
+
+def regresion(azar: Azar) -> Problema:
+    """Doce variables correlacionadas entre sí."""
+
+    def log_v(xp: Any, d: Any, sigma: Any, *b: Any) -> Any:
+        return normal(xp, d.y - xp.concatenate(b, -1) @ d.x, sigma)
+
+    x = azar.normal(size=(12, 80)) + 2 * azar.normal(size=80)
+    priors = {"sigma": (0.01, 10)} | {f"b{i}": (-10, 10) for i in range(12)}
+    return Problema(priors, log_v, {"y": azar.normal(azar.normal(size=12) @ x, 0.7), "x": x})
+
+
+def clase(azar: Azar) -> Problema:
+    """Doce grupos, cada uno con su retardo; jerárquico y centrado."""
+
+    def log_v(xp: Any, d: Any, g: Any, sigma: Any, media: Any, tau: Any, *t0: Any) -> Any:
+        retardos = xp.concatenate(t0, -1)
+        residuos = d.t - retardos @ d.grupos - (2 * d.h / g) ** 0.5
+        return normal(xp, residuos, sigma) + normal(xp, retardos - media, tau)
+
+    h, grupos = np.tile(np.linspace(0.3, 2, 6), 12), np.eye(12).repeat(6, axis=1)
+    t = azar.normal((2 * h / 9.81) ** 0.5 + azar.normal(0.02, 0.03, 12) @ grupos, 0.015)
+    priors = {"g": (5, 15), "sigma": (0.001, 0.2), "media": (-0.2, 0.2), "tau": (0.001, 0.2)}
+    priors |= {f"t{i}": (-0.3, 0.3) for i in range(12)}
+    return Problema(priors, log_v, {"t": t, "h": h, "grupos": grupos})
+
+
+def numerado(armar: Callable, *argumentos: Any) -> Callable[[int], Problema]:
+    """Cada número da un conjunto de datos distinto."""
+    return lambda numero: armar(np.random.default_rng(numero), *argumentos)
+
+
+PROBLEMAS: dict[str, Callable[[int], Problema]] = {
+    "La caída ideal": numerado(caida_ideal),
+    "Dos picos": numerado(dos_picos),
+    "Una banana": numerado(banana),
+    "90 caídas con retardo": numerado(con_retardo, np.linspace(0.2, 2, 90)),
+    "Seis caídas con retardo": numerado(con_retardo, np.linspace(0.5, 2, 6)),
+    "Decaimiento con fondo": numerado(decaimiento),
+    "Trayectoria, ruido de Student": numerado(trayectoria),
+    "Fotopuertas con t₀, h₀ y k": fotopuertas,
+    "Ocho escuelas": numerado(ocho_escuelas),
+    "Regresión correlacionada": numerado(regresion),
+    "Doce grupos, jerárquico": numerado(clase),
+}
