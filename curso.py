@@ -4,6 +4,7 @@ python curso.py                          abre el curso en JupyterLab
 python curso.py pruebas [opciones]       corre las pruebas; las opciones van a pytest
 python curso.py salidas [NOTEBOOK ...]   vuelve a ejecutar las notebooks y guarda sus salidas
 python curso.py colab CARPETA [--sin-soluciones]   escribe copias que funcionan solas
+python curso.py web CARPETA [--sin-soluciones]     escribe el curso como un sitio estático
 python curso.py datos CARPETA CANTIDAD   simula un experimento distinto por estudiante
 python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
 """
@@ -18,7 +19,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from scripts.instalar import PYTHON, preparar
+from scripts.instalar import PYTHON, agregar, preparar
 from scripts.notebooks import RAIZ
 
 
@@ -58,12 +59,14 @@ def principal(argumentos: list[str]) -> int:
     if orden in ("-h", "--help", "ayuda"):
         print(__doc__)
         return 0
-    if orden not in ("", "pruebas", "salidas", "datos") and not orden.startswith("--"):
+    if orden not in ("", "pruebas", "salidas", "datos", "web") and not orden.startswith("--"):
         sys.exit(f"No existe la orden «{orden}».\n\n{__doc__}")
     preparar()
     if orden == "pruebas":
         return ejecutar(PYTHON, "pytest", *resto, carpeta=RAIZ)
-    if orden in ("salidas", "datos"):
+    if orden == "web":
+        agregar("requirements-web.txt")
+    if orden in ("salidas", "datos", "web"):
         return ejecutar(PYTHON, f"scripts.{orden}", *resto)
     return abrir(argumentos)
 

@@ -10,7 +10,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from .edicion import leer_edicion, leer_orden, tiene_soluciones
+from .edicion import YA_SIN_SOLUCIONES, leer_edicion, leer_orden, tiene_soluciones
 from .notebooks import RAIZ, Notebook, agregar_codigo, cambiar_fuente, escribir, fuente, leer, todas
 from .publicar import INSIGNIAS
 
@@ -77,10 +77,7 @@ def revisar(carpeta: Path, nombres: list[str], con_soluciones: bool) -> None:
     copias = [r for r in sorted(carpeta.glob("*.ipynb")) if se_puede_reemplazar(r)]
     resueltas = [ruta.name for ruta in copias if tiene_soluciones(leer(ruta))]
     if con_soluciones and copias and not resueltas:
-        sys.exit(
-            f"{carpeta} tiene la edición sin soluciones. Para actualizarla, agregar "
-            "--sin-soluciones; para la edición completa, elegir otra carpeta."
-        )
+        sys.exit(f"{carpeta} {YA_SIN_SOLUCIONES}")
     if not con_soluciones and (sobrantes := [n for n in resueltas if n not in nombres]):
         sys.exit(f"{carpeta / sobrantes[0]} tiene soluciones: quitarla, o elegir otra carpeta.")
 

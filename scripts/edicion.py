@@ -8,6 +8,10 @@ from urllib.parse import unquote
 from .notebooks import Celda, Notebook, cambiar_fuente, fuente, leer
 
 ETIQUETAS = {"solucion", "solución", "soluciones", "solution"}
+YA_SIN_SOLUCIONES = (
+    "tiene la edición sin soluciones. Para actualizarla, agregar --sin-soluciones; "
+    "para la edición completa, elegir otra carpeta."
+)
 MARCA_DE_PLIEGUE = re.compile(r"(</?details\b[^>]*>)", re.IGNORECASE)
 
 

@@ -12,7 +12,7 @@ import pytest
 from packaging.version import Version
 
 from scripts.colab import exportar
-from scripts.notebooks import NOTEBOOKS, RAIZ, fuente, leer
+from scripts.notebooks import NOTEBOOKS, RAIZ, escribir, fuente, leer
 from tests.conftest import copiar_el_curso
 from tests.plataformas.conducir import AL_FINAL
 
@@ -87,7 +87,8 @@ def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp
     antes = instalados(python)
     (tmp_path / "vacia").mkdir()
     notebook = tmp_path / "vacia" / NOTEBOOKS[1].name
-    shutil.copy(copia / "notebooks" / notebook.name, notebook)
+    publicada = leer(copia / "notebooks" / notebook.name)
+    escribir(notebook, publicada | {"cells": publicada["cells"][:2]})  # Hasta la preparación.
     assert "site-packages" in conducir(python, notebook)["ff"]
     despues = instalados(python)
     assert [paquete.split()[0] for paquete in antes ^ despues] == ["freefall-lib"]

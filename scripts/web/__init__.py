@@ -1,0 +1,1 @@
+"""La edición web: python curso.py web CARPETA [--sin-soluciones]."""

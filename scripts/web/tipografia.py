@@ -1,0 +1,62 @@
+"""Una extensión de Sphinx: fórmulas en MathML, que no necesita JavaScript, y números sin cortar."""
+
+import logging
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from fontTools import subset
+from math_core import LatexError, LatexToMathML
+
+from .piezas import sin_cortes
+
+LETRA = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+# El navegador pone por su cuenta las cursivas, la raíz, el signo menos y los acentos.
+IMPLICITOS = [
+    *range(0x1D434, 0x1D468),
+    *range(0x1D6E2, 0x1D71C),
+    *range(0x300, 0x310),
+    *map(ord, "ℎ√−"),
+]
+
+
+def setup(sphinx: Any) -> None:
+    """Lo llama Sphinx al empezar."""
+    usados = set(IMPLICITOS)
+
+    def componer(_: Any, pagina: nodes.document, nombre: str) -> None:
+        for formula in list(pagina.findall(lambda n: isinstance(n, nodes.math | nodes.math_block))):
+            html = _mathml(formula.astext(), isinstance(formula, nodes.math_block), nombre)
+            usados.update(map(ord, html))
+            formula.parent.replace(formula, nodes.raw("", html, format="html"))
+        for texto in list(pagina.findall(nodes.Text)):
+            if not isinstance(texto.parent, nodes.FixedTextElement | nodes.literal):
+                texto.parent.replace(texto, nodes.Text(sin_cortes(texto)))
+
+    def terminar(_: Any, error: Exception | None) -> None:
+        if not error:
+            _recortar_letra(usados, Path(sphinx.outdir) / "_static/formulas.woff")
+
+    sphinx.connect("doctree-resolved", componer)
+    sphinx.connect("build-finished", terminar)
+
+
+def _mathml(tex: str, aparte: bool, pagina: str) -> str:
+    try:
+        mathml = LatexToMathML().convert_with_local_state(tex, displaystyle=aparte)
+    except LatexError as error:
+        raise SystemExit(
+            f"En {pagina} hay una fórmula que no se entiende: {tex}\n{error}"
+        ) from None
+    return f'<span class="formula">{mathml}</span>' if aparte else mathml
+
+
+def _recortar_letra(caracteres: set[int], destino: Path) -> None:
+    """Entera pesa 1.5 MB. La licencia va entre sus nombres, que se conservan."""
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    opciones = subset.Options(flavor="woff", name_IDs=["*"], layout_features=["ssty", "dtls"])
+    letra, recorte = subset.load_font(str(LETRA), opciones), subset.Subsetter(opciones)
+    recorte.populate(unicodes=caracteres)
+    recorte.subset(letra)
+    subset.save_font(letra, destino, opciones)
