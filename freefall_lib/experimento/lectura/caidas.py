@@ -14,6 +14,8 @@ from .otros_experimentos import exigir_caidas
 from .rotulos import interpretar
 from .tabla import Tabla
 
+EL_ORIGEN = "es el origen. Si el cuerpo ya se movía al pasar por él, el modelo necesita h0."
+
 
 def leer_datos(
     origen: Any,
@@ -93,7 +95,7 @@ def _emparejar(
                 falta = "la altura" if tiempos else "el tiempo"
                 raise tabla.error(linea, f"falta {falta}: completar o borrar esa fila.")
             if altura == 0 and not any(tiempos.values()):
-                notas.append(f"{tabla.renglon} {linea}, sin usar: es el origen, y no una caída")
+                notas.append(f"{tabla.renglon} {linea}, sin usar: {EL_ORIGEN}")
                 continue
             for j in (j for j, valor in leidos.items() if not 0 < valor < 1e9):
                 que = "un tiempo" if j in tiempos else "una altura"

@@ -30,9 +30,8 @@ def _columna(tabla: Tabla, j: int) -> pd.Series:
     celdas = [fila.celdas[j] for fila in tabla.filas]
     hallados, llenas = [n for n in map(cantidad, celdas) if n], sum(map(bool, celdas))
     # Los enteros mezclados con letras, como «1, 2, 2b», son nombres y no mediciones.
-    son_nombres = all(n.cifras.isdigit() for n in hallados) and any(
-        map(str.isalpha, "".join(celdas))
-    )
+    hay_letras = any(map(str.isalpha, "".join(celdas)))
+    son_nombres = hay_letras and all(numero.cifras.isdigit() for numero in hallados)
     mide = rotulo.magnitud or rotulo.unidad or not son_nombres
     if len(hallados) < (llenas / 2 if mide else llenas):
         return pd.Series([celda or None for celda in celdas], lineas, name=nombre or j + 1)

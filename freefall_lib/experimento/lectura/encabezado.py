@@ -37,16 +37,14 @@ def buscar_encabezado(filas: list[Fila]) -> Encabezado:
     sin_titulos = len(filas[0].celdas) > 1 and all(map(cantidad, filas[0].celdas))
     record = (False, mejor.cifras(filas) if sin_titulos and not es_texto[0] else 0, 0)
     for i in range(len(filas)):
-        if not es_texto[i] or (i and _son_unidades(filas[i].celdas, mas_de=0.5)):
+        if not es_texto[i] or (i and _fraccion_de_unidades(filas[i].celdas) > 0.5):
             continue
         candidato = _con_sus_pisos(filas, i)
-        # Su bloque va de la primera fila con números hasta lo que podría ser otro encabezado.
-        inicio = next((k for k in range(candidato.hasta, len(filas)) if not es_texto[k]), None)
-        if inicio is None:
+        bloque = _bloque(filas[candidato.hasta :], es_texto[candidato.hasta :])
+        if not bloque:
             break
-        otros = (k for k in range(inicio, len(filas)) if es_texto[k] and filas[k].celdas[1:])
         de_caidas = candidato.es_de_caidas()
-        merito = -inicio if de_caidas else candidato.cifras(filas[inicio : next(otros, None)])
+        merito = -bloque[0].linea if de_caidas else candidato.cifras(bloque)
         unidades = sum(bool(interpretar(nombre).unidad) for nombre in candidato.nombres)
         puntaje = (de_caidas, merito, unidades * de_caidas)
         if puntaje >= record and candidato.nombres != mejor.nombres:
@@ -54,25 +52,36 @@ def buscar_encabezado(filas: list[Fila]) -> Encabezado:
     return mejor
 
 
+def _unidades(celdas: list[str]) -> dict[int, str]:
+    """Las columnas que traen un número, cada una con su unidad."""
+    return {j: numero.unidad for j, celda in enumerate(celdas) if (numero := cantidad(celda))}
+
+
 def _son_nombres(celdas: list[str], debajo: list[str]) -> bool:
     """No traen números, o son como «50 cm, 100 cm» y debajo hay números en otra unidad."""
-    columnas = [j for j, celda in enumerate(celdas) if cantidad(celda)]
-    arriba, abajo = (
-        {
-            numero.unidad
-            for j, celda in enumerate(fila)
-            if j in columnas and (numero := cantidad(celda))
-        }
-        for fila in (celdas, debajo)
-    )
-    rotulan = len(columnas) > 1 and len(arriba) == 1 and all(arriba)
-    return not columnas or (rotulan and bool(abajo) and arriba.isdisjoint(abajo))
+    propias = _unidades(celdas)
+    arriba = set(propias.values())
+    abajo = {unidad for j, unidad in _unidades(debajo).items() if j in propias}
+    rotulan = len(propias) > 1 and len(arriba) == 1 and all(arriba)
+    return not propias or (rotulan and bool(abajo) and arriba.isdisjoint(abajo))
 
 
-def _son_unidades(celdas: list[str], mas_de: float) -> bool:
+def _bloque(filas: list[Fila], es_texto: list[bool]) -> list[Fila]:
+    """Las filas con números, hasta que tras otros nombres los números cambian de columnas."""
+    bloque: list[Fila] = []
+    for i, fila in enumerate(filas):
+        if es_texto[i]:
+            continue
+        tras_nombres = bloque and es_texto[i - 1] and len(filas[i - 1].celdas) > 1
+        if tras_nombres and _unidades(fila.celdas).keys() != _unidades(bloque[0].celdas).keys():
+            break
+        bloque.append(fila)
+    return bloque
+
+
+def _fraccion_de_unidades(celdas: list[str]) -> float:
     textos = [simplificar(celda) for celda in celdas if celda]
-    unidades = [t for t in textos if t.startswith(("(", "[")) or UNIDAD.fullmatch(t)]
-    return len(unidades) > mas_de * len(textos) and not any(map(cantidad, celdas))
+    return sum(t.startswith(("(", "[")) or bool(UNIDAD.fullmatch(t)) for t in textos) / len(textos)
 
 
 def _con_sus_pisos(filas: list[Fila], desde: int) -> Encabezado:
@@ -85,7 +94,7 @@ def _con_sus_pisos(filas: list[Fila], desde: int) -> Encabezado:
         subdivide = any(b and not a for a, b in pares) or all(
             interpretar(celda).magnitud for celda in llenas
         )
-        if _son_unidades(celdas, mas_de=0.49):
+        if _fraccion_de_unidades(celdas) >= 0.5 and not numeros:
             unidades = [f"({b})" if b and b[0] not in "([" else b for _, b in pares]
             nombres = [a if u in a else f"{a} {u}".strip() for (a, _), u in zip(pares, unidades)]
         elif (

@@ -67,6 +67,7 @@ def test_sin_encabezado_las_columnas_se_numeran():
         ("x,y\n0,4,1,269", "coma es a la vez"),
         ("x;y\n850;1\n1.300;2", "decimales o miles"),
         ("x;y\n850;1\n1\xa0300;2", "línea 3.*no es un número"),
+        ("quién,y\nAna,0.5\nLuis,falló\nEva,0.6\nSol,0.7", "línea 3, «falló»"),
         ("x,y\n40 cm,1\n1 m,2", "línea 3, hay m en una columna de cm"),
     ],
 )
