@@ -22,7 +22,7 @@ def subir(subida, nombre, contenido):
     """Lo que envía el navegador, con ipywidgets 7 o con 8."""
     selector, ficha = subida.boton.selector, {"name": nombre, "type": "", "size": len(contenido)}
     if selector.has_trait("metadata"):
-        selector.set_state({"metadata": [ficha], "data": [contenido], "_counter": 1})
+        selector.set_state({"metadata": [ficha], "data": [memoryview(contenido)], "_counter": 1})
     else:
         selector.value = [ficha | {"content": contenido, "last_modified": datetime.now(UTC)}]
 
