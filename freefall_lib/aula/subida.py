@@ -73,7 +73,7 @@ class Subida:
         self._contenido: bytes | None = None
         # El informe no va en un widget, sino en salidas comunes, que se guardan con la notebook.
         self._lugares = DisplayHandle(), DisplayHandle()
-        self._salidas = [{"text/plain": _en_renglones(SI_NO_LLEGA)}, {"text/plain": ""}]
+        self._salidas = _salidas(SI_NO_LLEGA)
 
     def read(self, limite: int | None = None) -> bytes:
         """El contenido del último archivo subido, como lo daría un archivo abierto."""
@@ -84,7 +84,7 @@ class Subida:
     def _ipython_display_(self) -> None:
         display(self.boton)
         for lugar, salida in zip(self._lugares, self._salidas):
-            lugar.display(salida, raw=True)
+            lugar.display(raw=True, **salida)
 
     def _esperar(self, nombre: str, bytes_: int) -> None:
         self.datos = self._contenido = None
@@ -101,7 +101,7 @@ class Subida:
         self._esperar(nombre, len(contenido))
         if len(contenido) > MAXIMO_DE_BYTES:
             return
-        self._contenido, png = contenido, b""
+        self._contenido, figura = contenido, None
         with (
             redirect_stdout(io.StringIO()) as texto,
             warnings.catch_warnings(record=True) as avisos,
@@ -111,23 +111,19 @@ class Subida:
             try:
                 self.datos, lienzo = leer_datos(self), Lienzo(2)
                 print(f"\n{analizar(lienzo.ejes, self.datos)}")
-                png = lienzo.png()
+                figura = lienzo
             except ValueError as error:
                 print(f"Sin resultado. {error}")
                 if "=" in str(error) or "_" in str(error):
                     print("Las opciones van en otra celda: ff.informe(ff.leer_datos(subida, ...))")
             for aviso in dict.fromkeys(str(a.message) for a in avisos if a.category is Aviso):
                 print(f"Aviso: {aviso}")
-        self._mostrar(texto.getvalue(), png)
+        self._mostrar(texto.getvalue(), figura)
 
-    def _mostrar(self, texto: str, png: bytes = b"") -> None:
-        figura = {"image/png": base64.b64encode(png).decode(), "text/plain": "[Figura]"}
-        self._salidas = [
-            {"text/plain": _en_renglones(texto)},
-            figura if png else {"text/plain": ""},
-        ]
+    def _mostrar(self, texto: str, figura: Lienzo | None = None) -> None:
+        self._salidas = _salidas(texto, figura)
         for lugar, salida in zip(self._lugares, self._salidas):
-            lugar.update(salida, raw=True)
+            lugar.update(raw=True, **salida)
 
 
 def subir_datos() -> Subida:
@@ -135,7 +131,12 @@ def subir_datos() -> Subida:
     return Subida()
 
 
-def _en_renglones(texto: str) -> str:
-    return "\n".join(
-        textwrap.fill(linea, 98, subsequent_indent="  ") for linea in texto.splitlines()
-    )
+def _salidas(texto: str, figura: Lienzo | None = None) -> list[dict[str, Any]]:
+    """El texto y la figura, como se los envía a Jupyter."""
+    lineas = (textwrap.fill(linea, 98, subsequent_indent="  ") for linea in texto.splitlines())
+    imagen: dict[str, Any] = {"obj": {"text/plain": ""}}
+    if figura:
+        png = base64.b64encode(figura.png()).decode()
+        imagen["obj"] = {"image/png": png, "text/plain": "[Figura]"}
+        imagen["metadata"] = {"image/png": {"width": figura.ancho, "alt": figura.descripcion()}}
+    return [{"obj": {"text/plain": "\n".join(lineas)}}, imagen]

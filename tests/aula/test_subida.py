@@ -13,7 +13,7 @@ def a_la_vista(monkeypatch):
     salidas = {}
     monkeypatch.setattr(
         "IPython.display.DisplayHandle.update",
-        lambda lugar, salida, raw: salidas.update({lugar.display_id: salida}),
+        lambda lugar, obj, **_: salidas.update({lugar.display_id: obj}),
     )
     return salidas.values()
 

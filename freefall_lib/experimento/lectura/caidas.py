@@ -10,11 +10,9 @@ from ..datos import Experimento
 from .apertura import abrir
 from .columnas import Serie, armar_series, elegir
 from .conversion import Conversor
-from .otros_experimentos import exigir_caidas
+from .otros_experimentos import dudar_del_reposo, exigir_caidas
 from .rotulos import interpretar
 from .tabla import Tabla
-
-EL_ORIGEN = "es el origen. Si el cuerpo ya se movía al pasar por él, el modelo necesita h0."
 
 
 def leer_datos(
@@ -55,6 +53,7 @@ def leer_datos(
         _exigir_repeticiones(tabla, {j: valores[j] for j in tiempos})
     datos, notas = _emparejar(tabla, series, valores)
     conversor.exigir_una_g_creible(datos)
+    notas += dudar_del_reposo(datos)
 
     fijas = ", ".join(f"{serie.altura:g}" for serie in series if serie.altura)
     lo_leido = [f"altura: {fijas} m" + (" en todas" if altura else "")] if fijas else []
@@ -95,7 +94,7 @@ def _emparejar(
                 falta = "la altura" if tiempos else "el tiempo"
                 raise tabla.error(linea, f"falta {falta}: completar o borrar esa fila.")
             if altura == 0 and not any(tiempos.values()):
-                notas.append(f"{tabla.renglon} {linea}, sin usar: {EL_ORIGEN}")
+                notas.append(f"{tabla.renglon} {linea}, sin usar: es el origen, y no una caída")
                 continue
             for j in (j for j, valor in leidos.items() if not 0 < valor < 1e9):
                 que = "un tiempo" if j in tiempos else "una altura"

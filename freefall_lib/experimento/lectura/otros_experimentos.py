@@ -1,9 +1,11 @@
 """Reconoce dos tablas que se parecen a una de caídas y darían una g falsa."""
 
+import math
 import re
 
 import numpy as np
 
+from ..datos import Experimento
 from ..unidades import G_TERRESTRE, g_implicada
 from .conversion import Conversor
 from .rotulos import simplificar
@@ -34,6 +36,22 @@ def exigir_caidas(tabla: Tabla, alturas: list[np.ndarray], tiempos: list[np.ndar
             "un modelo propio, leerla con ff.leer_tabla. Si de verdad son caídas separadas, pasar "
             "sus números a ff.Experimento(alturas, tiempos)."
         )
+
+
+def dudar_del_reposo(datos: Experimento) -> list[str]:
+    """Una trayectoria con tiempos irregulares pasa por caídas, pero su 2h/t² se va corriendo."""
+    h, t = datos.alturas.numpy(), datos.tiempos.numpy()
+    if not _van_en_orden(t) or len(set(h)) < 0.9 * len(h):
+        return []
+    g = (2 * h / t**2)[t.argsort()]
+    al_principio, al_final = (np.median(tercio) for tercio in np.array_split(g, 3)[::2])
+    if math.isclose(al_principio, al_final, rel_tol=0.03) or 9.5 < np.median(g) < 10.1:
+        return []
+    return [
+        f"atención: 2h/t² pasa de {al_principio:.3g} a {al_final:.3g} m/s² a lo largo de la tabla. "
+        "Si son marcas de una misma caída, el cero no es el punto de suelta: hace falta h0, o "
+        "ajustar una parábola con ff.leer_tabla."
+    ]
 
 
 def _es_una_trayectoria(h: np.ndarray, t: np.ndarray) -> bool:

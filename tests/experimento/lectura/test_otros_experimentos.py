@@ -96,6 +96,24 @@ def test_una_trayectoria_no_pasa_por_caidas(sentido, cuadros_por_segundo, capsys
     assert cuenta["trayectoria"] >= 0.99 * CASOS
 
 
+def con_nota(capsys, h, t):
+    return veredicto(h, t) != "caídas" or "atención" in capsys.readouterr().out
+
+
+def test_una_trayectoria_irregular_no_da_una_g_falsa_en_silencio(capsys):
+    azar, errores = np.random.default_rng(0), []
+    for _ in range(4 * CASOS):
+        t = np.cumsum(azar.uniform(0.02, 0.07, azar.integers(6, 15)))
+        tarde, origen = azar.uniform(0, [0.08, 0.3]) * azar.integers(2, size=2)
+        h = np.abs(origen + 4.9 * (t + tarde) ** 2 + azar.normal(0, 0.002, len(t))) + 0.001
+        g = (np.sum(2 * h) / np.sum(np.sqrt(2 * h) * t)) ** 2  # Por cuadrados mínimos.
+        errores.append(not con_nota(capsys, h, t) and abs(g - 9.8) > 0.5)
+    assert contar(capsys, "g falsa en silencio", errores)[True] <= 0.02 * len(errores)
+    tablas = [caidas(azar, f(azar), 0.003, 1 / 240) for f in ALTURAS for _ in range(CASOS)]
+    notas = (con_nota(capsys, *tabla) for tabla in tablas)
+    assert contar(capsys, "notas de más", notas)[True] <= 0.05 * len(tablas)
+
+
 def test_un_pendulo_no_pasa_por_caidas_y_la_camara_lenta_no_pasa_por_pendulo(capsys):
     azar = np.random.default_rng(0)
     largos = [azar.choice(ALTURAS)(azar) for _ in range(CASOS)]
