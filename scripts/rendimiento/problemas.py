@@ -5,7 +5,7 @@ el curso, NumPy para emcee y JAX para NumPyro. `d` son los datos, y `x`, las col
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
@@ -24,7 +24,7 @@ class Problema:
     priors: dict[str, tuple]
     log_v: Callable
     datos: dict[str, Any]  # El primero es el observado.
-    de_caida: dict[str, float] | None = field(default=None)  # Los conocidos, si es `caida_libre`.
+    de_caida: dict[str, float] | None = None  # Los conocidos, si es `caida_libre`.
 
     def verosimilitud(self, xp: Any) -> Callable:
         """La función de las columnas, para esa biblioteca."""
@@ -159,6 +159,48 @@ def clase(azar: Azar) -> Problema:
     return Problema(priors, log_v, {"t": t, "h": h, "grupos": grupos})
 
 
+def saturacion(azar: Azar) -> Problema:
+    """La cinética de Michaelis-Menten, medida lejos de la saturación."""
+
+    def log_v(xp: Any, d: Any, maxima: Any, mitad: Any, sigma: Any) -> Any:
+        return normal(xp, d.y - maxima * d.x / (mitad + d.x), sigma)
+
+    x = np.linspace(0.2, 4, 12)
+    priors = {"maxima": ("LogNormal", 2, 1), "mitad": ("LogNormal", 1, 1), "sigma": (0.01, 5)}
+    return Problema(priors, log_v, {"y": azar.normal(10 * x / (3 + x), 0.4), "x": x})
+
+
+def oscilador(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, amplitud: Any, omega: Any, fase: Any, gamma: Any, s: Any) -> Any:
+        return normal(xp, d.y - amplitud * xp.exp(-gamma * d.t) * xp.cos(omega * d.t + fase), s)
+
+    t = np.linspace(0, 8, 60)
+    y = azar.normal(2 * np.exp(-0.3 * t) * np.cos(4 * t + 0.5), 0.15)
+    priors = {"amplitud": (0, 5), "omega": (1, 10), "fase": (-3.2, 3.2), "gamma": (0, 2)}
+    return Problema(priors | {"s": (0.01, 2)}, log_v, {"y": y, "t": t})
+
+
+def dos_poblaciones(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, p: Any, a: Any, separacion: Any, s1: Any, s2: Any) -> Any:
+        una = xp.log(p / s1) - 0.5 * ((d.y - a) / s1) ** 2
+        otra = xp.log((1 - p) / s2) - 0.5 * ((d.y - a - separacion) / s2) ** 2
+        return xp.logaddexp(una, otra).sum(-1)
+
+    y = np.concatenate([azar.normal(0, 1, 90), azar.normal(4, 0.7, 60)])
+    priors = {"p": (0, 1), "a": (-5, 5), "separacion": (0, 10), "s1": (0.1, 5), "s2": (0.1, 5)}
+    return Problema(priors, log_v, {"y": y})
+
+
+def logistica(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, *b: Any) -> Any:
+        logit = xp.concatenate(b, -1) @ d.x
+        return (d.y * logit - xp.log1p(xp.exp(logit))).sum(-1)
+
+    x = azar.normal(size=(8, 150))
+    y = (azar.logistic(size=150) < azar.normal(size=8) @ x) * 1.0
+    return Problema({f"b{i}": ("Normal", 0, 3) for i in range(8)}, log_v, {"y": y, "x": x})
+
+
 def numerado(armar: Callable, *argumentos: Any) -> Callable[[int], Problema]:
     """Cada número da un conjunto de datos distinto."""
     return lambda numero: armar(np.random.default_rng(numero), *argumentos)
@@ -176,4 +218,11 @@ PROBLEMAS: dict[str, Callable[[int], Problema]] = {
     "Ocho escuelas": numerado(ocho_escuelas),
     "Regresión correlacionada": numerado(regresion),
     "Doce grupos, jerárquico": numerado(clase),
+}
+# Estos no se usaron al diseñar el muestreador ni al elegir sus constantes.
+NUEVOS: dict[str, Callable[[int], Problema]] = {
+    "Michaelis-Menten": numerado(saturacion),
+    "Oscilador amortiguado": numerado(oscilador),
+    "Dos poblaciones": numerado(dos_poblaciones),
+    "Regresión logística": numerado(logistica),
 }

@@ -1,0 +1,121 @@
+"""La primera llamada hasta ESS ≥ 10 000: python -m scripts.rendimiento.muestreo [PROBLEMA ...].
+
+Cada llamada corre en un proceso nuevo, con los import ya hechos. Imprime la tabla en Markdown.
+"""
+
+import multiprocessing
+import statistics
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from freefall_lib import caida_libre, metropolis_hastings  # noqa: F401  Se cargan antes de medir.
+
+from . import pares
+from .problemas import NUEVOS, PROBLEMAS
+
+TODOS = PROBLEMAS | NUEVOS
+CONJUNTOS, SEMILLAS = 3, 7  # De cada problema: conjuntos de datos, y corridas con cada uno.
+
+
+class Corrida(NamedTuple):
+    """Los segundos, el menor ESS, hasta 40 000 muestras (una incógnita por fila) y los avisos."""
+
+    segundos: float
+    ess: float
+    muestras: np.ndarray
+    avisos: int = 0
+
+    @staticmethod
+    def de(segundos: float, muestras: np.ndarray, avisos: int = 0) -> "Corrida":
+        """Mide el ESS, y se queda con una parte de las muestras, elegida al azar."""
+        planas = np.random.default_rng(0).permutation(muestras.reshape(len(muestras), -1), axis=1)
+        return Corrida(segundos, pares.menor_ess(muestras), planas[:, :40_000], avisos)
+
+    def coincide_con(self, otra: "Corrida") -> bool:
+        """En cinco cuantiles de cada incógnita, a cinco errores de Monte Carlo."""
+        p = np.array([0.05, 0.25, 0.5, 0.75, 0.95])[:, None]
+        debajo = (self.muestras < np.quantile(otra.muestras, p[:, 0], axis=1)[..., None]).mean(-1)
+        error = np.sqrt(p * (1 - p) * (1 / self.ess + 1 / otra.ess + 2 / 40_000))
+        return bool((abs(debajo - p) < 5 * error).all())
+
+
+def con_el_curso(nombre: str, numero: int, semilla: int) -> Corrida:
+    """Incluye armar el modelo, el templado y los diagnósticos."""
+    torch.set_default_dtype(torch.float64)
+    problema = TODOS[nombre](numero)
+    with warnings.catch_warnings(record=True, action="always") as avisos:
+        comienzo = time.perf_counter()
+        resultado = metropolis_hastings(problema.modelo(), semilla=semilla)
+        segundos = time.perf_counter() - comienzo
+    return Corrida.de(segundos, np.array([*resultado.arreglos().values()]), len(avisos or ()))
+
+
+def con_emcee(nombre: str, numero: int, inicio: np.ndarray) -> Corrida:
+    return Corrida.de(*pares.con_emcee(pares.log_posterior(TODOS[nombre](numero)), inicio))
+
+
+def con_numpyro(nombre: str, numero: int, inicio: np.ndarray, pasos: int) -> Corrida:
+    return Corrida.de(*pares.con_numpyro(TODOS[nombre](numero), inicio, pasos))
+
+
+def por_cuadratura(nombre: str, numero: int) -> Corrida:
+    """Sorteos exactos de una grilla de NumPy, para una o dos incógnitas."""
+    problema, azar = TODOS[nombre](numero), np.random.default_rng(0)
+    ejes = [np.linspace(*par, 2001) for par in problema.priors.values()]
+    puntos = np.stack(np.meshgrid(*ejes), -1).reshape(-1, len(ejes))
+    p = np.exp(pares.log_posterior(problema)(puntos))
+    elegidos = azar.choice(puntos, 40_000, p=p / p.sum())
+    dentro = azar.uniform(-0.5, 0.5, elegidos.shape) * [eje[1] - eje[0] for eje in ejes]
+    return Corrida(0, 40_000, (elegidos + dentro).T)
+
+
+def en_un_proceso_nuevo(funcion: Callable, *argumentos: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as proceso:
+        return proceso.submit(funcion, *argumentos).result()
+
+
+def medir(nombre: str, numero: int) -> tuple[list[float], float, float, int]:
+    """Los segundos del curso en cada semilla, los de emcee y NumPyro, y cuántas veces falló."""
+    semillas = range(numero * SEMILLAS, (numero + 1) * SEMILLAS)
+    curso = [en_un_proceso_nuevo(con_el_curso, nombre, numero, s) for s in semillas]
+    inicio = curso[0].muestras[:, :256].T
+    emcee = en_un_proceso_nuevo(con_emcee, nombre, numero, inicio)
+    t_emcee = emcee.segundos * pares.ESS / emcee.ess
+    nuts = en_un_proceso_nuevo(con_numpyro, nombre, numero, inicio, pares.ESS)
+    if nuts.ess < pares.ESS and nuts.segundos < t_emcee:  # Todavía podría ganar: se lo alarga.
+        pasos = round(pares.ESS * min(10, pares.ESS / nuts.ess))
+        nuts = en_un_proceso_nuevo(con_numpyro, nombre, numero, inicio, pasos)
+        nuts = nuts._replace(segundos=nuts.segundos * max(1, pares.ESS / nuts.ess))
+    referencia = max(emcee, nuts, key=lambda corrida: corrida.ess)
+    if inicio.shape[1] <= 2:
+        referencia = por_cuadratura(nombre, numero)
+    fallas = sum(c.avisos > 0 or not c.coincide_con(referencia) for c in curso)
+    t_nuts = nuts.segundos if nuts.coincide_con(referencia) else np.inf
+    # Si ArviZ le mide al curso menos ESS que el pedido, se le cobra lo que faltaba.
+    return [c.segundos * max(1, pares.ESS / c.ess) for c in curso], t_emcee, t_nuts, fallas
+
+
+def principal(pedidos: list[str]) -> None:
+    print("| Posterior | Incógnitas | Curso | emcee | NumPyro | Ventaja | La menor | Fallas |")
+    print("|---|---|---|---|---|---|---|---|")
+    todas = []
+    for nombre in [n for n in TODOS if any(pedido in n for pedido in pedidos or [""])]:
+        curso, emcee, nuts, fallas = zip(*(medir(nombre, numero) for numero in range(CONJUNTOS)))
+        ventajas = np.minimum(emcee, nuts) / np.median(curso, axis=1)
+        tiempos = (f"{np.median(t):.2g}" for t in (curso, emcee, nuts))
+        cocientes = f"{statistics.geometric_mean(ventajas):.1f}x", f"{ventajas.min():.1f}x"
+        celdas = nombre, len(TODOS[nombre](0).priors), *tiempos, *cocientes, sum(fallas)
+        print(f"| {' | '.join(map(str, celdas))} |", f"(peor semilla: {np.max(curso):.2g} s)", flush=True)
+        todas += [v for v, par in zip(ventajas, np.minimum(emcee, nuts)) if par < 4 * pares.PACIENCIA]
+    print(f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; la menor: {min(todas):.1f}x.")
+
+
+if __name__ == "__main__":
+    principal(sys.argv[1:])
