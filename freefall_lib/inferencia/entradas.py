@@ -13,7 +13,7 @@ def arreglo(valores: Any, nombre: str) -> Tensor:
     """Una copia en doble precisión, con la misma forma."""
     if isinstance(valores, Tensor):
         return valores.detach().to(torch.float64, copy=True)
-    if np.ma.is_masked(valores):
+    if isinstance(valores, np.ndarray) and np.any(getattr(valores, "mask", False)):
         raise ValueError(f"En {nombre} hay valores enmascarados: quitar antes esas mediciones.")
     try:
         return torch.from_numpy(np.array(valores, dtype=float))

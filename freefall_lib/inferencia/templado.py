@@ -99,13 +99,13 @@ def acomodar(
             falta = log_p(historia) - campanas.log_q(historia)
             pesos = torch.exp(0.7 * (falta - falta.median()).clamp(0, 4))
     # Cuanto más se aceptan los sorteos, menos pasos cortos hacen falta; pero nunca ninguno.
-    return nube, por_turnos(*[sorteo] * (1 + int(5 * aceptacion)), corto)
+    return nube, por_turnos(*[sorteo] * (1 + int(10 * aceptacion)), corto)
 
 
 def nube_y_propuesta(posterior: SinBordes) -> tuple[Tensor, Propuesta]:
     """Puntos repartidos como la posterior, y una propuesta a su medida que ya no cambia."""
     *_, (_, nube) = templar(posterior)
-    return acomodar(posterior, nube, aceptacion_buscada=0.7)
+    return acomodar(posterior, nube, aceptacion_buscada=0.85)
 
 
 def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tuple[float, Tensor]]:
