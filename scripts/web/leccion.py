@@ -9,7 +9,6 @@ from typing import Any
 from urllib.parse import quote
 
 from ..notebooks import Celda, Notebook, fuente, tiene
-from ..publicar import INSIGNIAS
 from .ejecucion import WIDGET
 from .paginas import bloque, con_botones
 from .piezas import guardar_imagen, texto_impreso
@@ -29,7 +28,7 @@ def leccion(notebook: Notebook, ruta: Path, imagenes: Path, con_soluciones: bool
     if not texto.startswith("# "):
         texto = f"# {ruta.stem}\n\n{texto}"
     descarga = f'<a href="../descargas/{quote(ruta.name)}" download>Descargar la notebook</a>'
-    return con_botones(texto if con_soluciones else INSIGNIAS.sub("", texto), descarga)
+    return con_botones(texto, descarga, con_soluciones)
 
 
 def _prosa(celda: Celda) -> str:

@@ -5,7 +5,7 @@ import re
 import shutil
 from html import escape
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from ..notebooks import RAIZ
 from ..publicar import INSIGNIAS
@@ -18,14 +18,16 @@ CODIGO_O_ENLACE = re.compile(r"(?s)(`+).*?\1|(!?)\[([^][]*)\]\(([^()\s:#]*)(#[^(
 
 def escribir_paginas(fuentes: Path, lecciones: dict[Path, str], con_soluciones: bool) -> None:
     """Conserva las carpetas del repositorio, para que sigan valiendo los enlaces relativos."""
+    portada = README.read_text("utf-8")
     documentos = [*sorted(RAIZ.glob("docs/*.md")), *RAIZ.glob("CHANGELOG.md")]
+    documentos.sort(key=lambda ruta: portada.rfind(f"{ruta.name})"))  # Como en su tabla.
     secciones = {
         "Lecciones": list(lecciones),
         "Documentación": [r for r in documentos if con_soluciones or r != GUIA_DOCENTE],
         "Fuentes de los datos": sorted(RAIZ.glob("freefall_lib/**/*.md")),
     }
-    portada = README.read_text("utf-8")
-    textos = {README: con_botones(portada) if con_soluciones else INSIGNIAS.sub("", portada)}
+    empezar = f'<a href="notebooks/{quote(min(lecciones).stem)}.html">Empezar a leer</a>'
+    textos = {README: con_botones(portada, empezar, con_soluciones)}
     for titulo, rutas in secciones.items():
         textos |= {ruta: lecciones.get(ruta) or ruta.read_text("utf-8") for ruta in rutas}
         indice = [":hidden:", f":caption: {titulo}", "", *(_pagina(r).as_posix() for r in rutas)]
@@ -36,13 +38,12 @@ def escribir_paginas(fuentes: Path, lecciones: dict[Path, str], con_soluciones: 
         destino.write_text(_enlazar(texto, ruta, set(textos), fuentes), "utf-8")
 
 
-def con_botones(texto: str, *otros: str) -> str:
+def con_botones(texto: str, propio: str, con_soluciones: bool) -> str:
     """Cambia las insignias, que son imágenes de otros sitios, por enlaces bajo el título."""
-    botones = [f'<a href="{escape(url)}">{rotulo}</a>' for rotulo, url in INSIGNIA.findall(texto)]
+    insignias = INSIGNIA.findall(texto) if con_soluciones else []  # Abren la edición completa.
+    botones = "".join(f'<a href="{escape(url)}">{rotulo}</a> ' for rotulo, url in insignias)
     titulo, _, resto = INSIGNIAS.sub("", texto).partition("\n")
-    return (
-        f'{titulo}\n\n<p class="botones" id="en-vivo">{" ".join([*botones, *otros])}</p>\n\n{resto}'
-    )
+    return f'{titulo}\n\n<p class="botones" id="en-vivo">{botones}{propio}</p>\n\n{resto}'
 
 
 def bloque(tipo: str, contenido: str) -> str:
