@@ -1,23 +1,20 @@
-"""Metropolis-Hastings: primero el algoritmo; después, cómo se preparan y se corren las cadenas."""
+"""Metropolis-Hastings: primero el algoritmo; después, cuánto hay que correrlo."""
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from . import templado
+from . import cadenas
 from .avisos import avisar
 from .entorno import azar_propio, un_solo_hilo
-from .entradas import entero, positivo, vector
+from .entradas import entero
 from .formato import miles
 from .modelo import Modelo, exigir_modelo
 from .posterior import LogPosterior
-from .progreso import bloques
-from .propuestas import Propuesta, del_usuario, salto_gaussiano
+from .propuestas import Propuesta
 from .resultado_mcmc import R_HAT_MAXIMO, ResultadoMCMC
-from .sin_bordes import SinBordes
 
 
 def pasos_de_metropolis(
@@ -66,17 +63,22 @@ def metropolis_hastings(
     n_cadenas = entero(n_cadenas, "n_cadenas")
     meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * len(modelo.priors))
     with azar_propio(semilla), un_solo_hilo(), torch.inference_mode():
-        posterior = LogPosterior(modelo)
-        inicio, tramo = _preparar(posterior, n_cadenas, ancho, inicial, propuesta)
-        tramos, hechos = [], 0
+        corrida = cadenas.Cadenas(LogPosterior(modelo), n_cadenas, ancho, inicial, propuesta)
+        ajuste = 0  # Los pasos dados antes del último reajuste de la propuesta: son burn-in.
         while True:
-            tramos += [tramo(b.stop - b.start) for b in bloques(meta - hechos, 100)]
-            tramos, hechos = [[torch.cat(partes) for partes in zip(*tramos)]], meta
-            descarte = hechos // 10 if burn_in is None else int(burn_in)
-            resultado = ResultadoMCMC(modelo, posterior.costo, descarte, inicio, *tramos[0])
-            if hechos == tope or (falta := _cuanto_falta(resultado)) < 1:
+            corrida.avanzar_hasta(meta)
+            resultado = corrida.resultado(
+                max(meta // 10, ajuste) if burn_in is None else int(burn_in)
+            )
+            if meta == tope or (falta := _cuanto_falta(resultado)) < 1:
                 break
-            meta = min(tope, round(hechos * min(3, 1.25 * falta)))
+            largo = meta - ajuste
+            van_lentas = 150 < meta < tope / 2 and largo * falta > 600 + ajuste
+            if van_lentas and corrida.es_automatica and burn_in is None:
+                corrida.reajustar()  # Llegaron a zonas que la propuesta no conocía.
+                ajuste, meta = meta, meta + max(200, meta // 4)
+            else:
+                meta = min(tope, ajuste + round(largo * min(3, 1.25 * falta)))
     avisar(resultado.duda())
     return resultado
 
@@ -85,44 +87,6 @@ def _cuanto_falta(resultado: ResultadoMCMC) -> float:
     """Cuántas veces más largas deben ser las cadenas: el ESS y 1/(R̂ − 1) crecen con los pasos."""
     por_el_ess = ESS_BUSCADO / (resultado.menor_ess + 1)
     return por_el_ess if por_el_ess >= 1 else (resultado.mayor_r_hat - 1) / (R_HAT_MAXIMO - 1)
-
-
-def _preparar(
-    posterior: LogPosterior, n_cadenas: int, ancho: Any, inicial: Any, propuesta: Callable | None
-) -> tuple[Tensor, Callable[[int], list[Tensor]]]:
-    """Los puntos de partida, y una función que da los próximos n pasos."""
-    modelo, sin_bordes = posterior.modelo, SinBordes(posterior)
-    if ancho is not None and propuesta is not None:
-        raise ValueError("Indicar ancho o propuesta, no ambos.")
-    elegida = del_usuario(propuesta) if propuesta else None
-    if ancho is not None:
-        anchos = _por_cadena(ancho, "ancho", modelo, n_cadenas)
-        positivo(float(anchos.min()), "ancho")
-        elegida = salto_gaussiano(anchos)
-    if inicial is not None:
-        inicio = _por_cadena(inicial, "inicial", modelo, n_cadenas)
-        # El borde del prior vale como punto de partida: se lo corre apenas hacia adentro.
-        inicio = inicio.nextafter(inicio.clamp(modelo.prior.bajo, modelo.prior.alto))
-        if not posterior(inicio).isfinite().all():
-            raise ValueError(
-                f"inicial = {inicial} está fuera del prior o hace imposibles los datos."
-            )
-    if inicial is None or elegida is None:
-        nube, ajustada = templado.nube_y_propuesta(sin_bordes)
-        if inicial is None:
-            inicio = sin_bordes.a_x(nube[torch.randint(len(nube), (n_cadenas,))])
-    if elegida:
-        pasos = pasos_de_metropolis(posterior, elegida, inicio)
-    else:  # La propuesta ajustada trabaja en la variable sin bordes.
-        pasos = pasos_de_metropolis(sin_bordes, ajustada, sin_bordes.a_u(inicio))
-
-    def tramo(n: int) -> list[Tensor]:
-        estados, propuestas, aceptadas = map(torch.stack, zip(*islice(pasos, n)))
-        if not elegida:
-            estados, propuestas = sin_bordes.a_x(estados), sin_bordes.a_x(propuestas)
-        return [estados, propuestas, aceptadas]
-
-    return inicio, tramo
 
 
 def _cuantos_pasos(n_pasos: Any, burn_in: Any, valores_por_paso: int) -> tuple[int, int]:
@@ -140,15 +104,3 @@ def _cuantos_pasos(n_pasos: Any, burn_in: Any, valores_por_paso: int) -> tuple[i
             f"puede pasar de {miles(MAXIMO_DE_VALORES)}."
         )
     return menos, min(mas, MAXIMO_DE_VALORES // valores_por_paso)
-
-
-def _por_cadena(valor: Any, nombre: str, modelo: Modelo, n_cadenas: int) -> Tensor:
-    """Lleva `ancho` o `inicial` a una matriz de forma (cadenas, incógnitas)."""
-    if not isinstance(valor, Mapping):
-        valor = {next(iter(modelo.priors)): valor}
-    if set(valor) != set(modelo.priors):
-        raise ValueError(f"{nombre} debe ser un diccionario con claves {', '.join(modelo.priors)}.")
-    columnas = [vector(valor[incognita], nombre) for incognita in modelo.priors]
-    if any(len(columna) not in (1, n_cadenas) for columna in columnas):
-        raise ValueError(f"{nombre} debe tener un valor, o uno por cadena (n_cadenas={n_cadenas}).")
-    return torch.stack([columna.expand(n_cadenas) for columna in columnas], dim=1)

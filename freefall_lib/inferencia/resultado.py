@@ -84,10 +84,10 @@ class Resultado(ABC):
         """El principal motivo para desconfiar del resultado, si hay alguno."""
         if self.modelo.revisar and (motivo := self.modelo.revisar(**self.medias())):
             return motivo
-        return next(filter(None, map(self._borde_que_importa, self.modelo.priors)), None)
+        return next(filter(None, map(self.duda_del_borde, self.modelo.priors)), None)
 
-    def _borde_que_importa(self, nombre: str) -> str | None:
-        """Un cero, o el 1 de una probabilidad o de una correlación, no los eligió nadie."""
+    def duda_del_borde(self, nombre: str) -> str | None:
+        """Si importa un borde del prior. Un cero, o el 1 de una proporción, no los eligió nadie."""
         bordes = limites(self.modelo.priors[nombre])
         es_proporcion = max(map(abs, bordes)) <= 1 and not self.modelo.unidades.get(nombre)
         media, desvio, _ = self._momentos(nombre)

@@ -88,10 +88,14 @@ class ResultadoMCMC(ResultadoConMuestras):
 
     def duda(self) -> str | None:
         """Antes que nada, las cadenas tienen que haber recorrido la posterior."""
+        return self.duda_del_muestreo() or super().duda()
+
+    def duda_del_muestreo(self) -> str | None:
+        """Si el ESS o R̂ no alcanzan."""
         if self.menor_ess < ESS_MINIMO or self.mayor_r_hat >= R_HAT_MAXIMO:
             return (
                 f"El muestreo no es confiable (ESS = {self.menor_ess:.0f}, "
                 f"R̂ = {self.mayor_r_hat:.3f}; se busca ESS > {ESS_MINIMO} y R̂ < {R_HAT_MAXIMO}): "
                 "probar con otro ancho, más pasos o más burn-in."
             )
-        return super().duda()
+        return None

@@ -71,7 +71,7 @@ def remuestrear(nube: Tensor, pesos: Tensor) -> Tensor:
 
 
 def acomodar(
-    log_p: Callable[[Tensor], Tensor], nube: Tensor, aceptacion_buscada: float
+    log_p: Callable[[Tensor], Tensor], nube: Tensor, aceptacion_buscada: float = 0.85
 ) -> tuple[Tensor, Propuesta]:
     """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
     historia, pesos, cantidad = nube, nube.new_ones(len(nube)), 1
@@ -100,12 +100,6 @@ def acomodar(
             pesos = torch.exp(0.7 * (falta - falta.median()).clamp(0, 4))
     # Cuanto más se aceptan los sorteos, menos pasos cortos hacen falta; pero nunca ninguno.
     return nube, por_turnos(*[sorteo] * (1 + int(10 * aceptacion)), corto)
-
-
-def nube_y_propuesta(posterior: SinBordes) -> tuple[Tensor, Propuesta]:
-    """Puntos repartidos como la posterior, y una propuesta a su medida que ya no cambia."""
-    *_, (_, nube) = templar(posterior)
-    return acomodar(posterior, nube, aceptacion_buscada=0.85)
 
 
 def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tuple[float, Tensor]]:
