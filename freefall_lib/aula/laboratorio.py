@@ -1,110 +1,93 @@
-"""El informe de unas mediciones: cuánto da g, si el modelo ajusta y qué se puede afirmar."""
+"""El informe de unas mediciones: un solo ajuste, su figura y su explicación."""
 
-import math
 import textwrap
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
-from ..experimento.caida import caida_libre
 from ..experimento.datos import Experimento
-from ..experimento.fisica import tiempo_de_caida
+from ..experimento.erratas import tiempos_sospechosos
+from ..experimento.fisica import tiempo_sin_ruido
+from ..experimento.laboratorio import LIMITES_DE_G, modelo_del_laboratorio
+from ..experimento.parametros import exigir_g_plausible, separar
 from ..inferencia.avisos import Aviso
 from ..inferencia.metropolis import metropolis_hastings
+from ..inferencia.modelo import Modelo
+from ..inferencia.resultado import Resumen
 from ..inferencia.resultado_mcmc import ResultadoMCMC
-from .dibujos import dibujar_residuos
+from . import conclusiones
+from .dibujos import ESTILOS, dibujar_posterior, dibujar_residuos
 from .lienzo import figura
 
-PRIOR_G = (1, 30)  # Muy ancho: con un modelo equivocado, g puede parecer cualquier cosa.
-EFECTOS: dict[str, dict] = {
-    "Modelo ideal": {},
-    "Con retardo": {"t0": (-0.3, 0.3)},
-    "Con aire": {"k": (0, 1)},
-    "Con suelta": {"h0": (0, 0.1)},
-}
+
+class Informe:
+    """`g` es el valor a entregar; `ajuste`, la posterior de `modelo`; `datos`, los que se usaron."""
+
+    def __init__(self, datos: Experimento, semilla: int | None = 0, **declarados: Any) -> None:
+        if not isinstance(datos, Experimento):
+            raise ValueError("Hace falta un ff.Experimento, como el que da ff.leer_datos.")
+        if len(datos) < 3:
+            raise ValueError("Hacen falta al menos 3 mediciones para estimar g y el ruido.")
+        self.todos, self.declarados = datos, {"h0": 0.0, "k": 0.0} | declarados
+        self.conocidos = separar(self.declarados)[1]
+        self.es_ideal = self.conocidos.get("h0") == self.conocidos.get("k") == 0
+        # Con aire o con suelta, la g que implican los tiempos puede alejarse mucho de la real.
+        bajo, alto = LIMITES_DE_G
+        exigir_g_plausible(datos, (1.2 * bajo, 10 * alto) if self.es_ideal else (0.2, 30 * alto))
+        self.apartados = tiempos_sospechosos(datos, self.base(datos))
+        self.datos = datos.solo(np.delete(np.arange(len(datos)), self.apartados))
+        self.modelo: Modelo = modelo_del_laboratorio(self.datos, **self.declarados)
+        with warnings.catch_warnings(action="ignore", category=Aviso):  # Va en el texto.
+            self.ajuste: ResultadoMCMC = metropolis_hastings(self.modelo, semilla=semilla)
+        self.g: Resumen = self.ajuste.resumen("g")
+        self.medianas = {n: float(np.median(x)) for n, x in self.ajuste.arreglos().items()}
+        self.fisica = {n: (self.conocidos | self.medianas)[n] for n in ("g", "t0", "h0", "k")}
+        self.texto = conclusiones.redactar(self)
+
+    def base(self, datos: Experimento) -> np.ndarray:
+        """Las curvas cuya combinación imita al modelo, para los controles de `erratas.py`."""
+        x = np.sqrt(2 * datos.alturas.numpy())
+        curva = [] if self.conocidos.get("k") == 0 else [x**3]
+        curva += [] if self.conocidos.get("h0") == 0 else [1 / (x + 0.1)]
+        return np.column_stack([np.ones_like(x), x, *curva])
+
+    def dibujar(self, izquierda: Axes, derecha: Axes) -> None:
+        """Los residuos y la posterior de g."""
+        dibujar_residuos(izquierda, self.datos, tiempo_sin_ruido(self.datos.alturas, **self.fisica))
+        extremos = self.ajuste.resumen("g", nivel=0.995).intervalo
+        dibujar_posterior(derecha, self.ajuste, limites=extremos, etiqueta="posterior de g")
+        derecha.axvspan(
+            *conclusiones.TIERRA, color=ESTILOS["otro"]["color"], label="g en la Tierra"
+        )
+        derecha.set_xlim(min(extremos[0], 9.7), max(extremos[1], 9.9))
+
+    def __repr__(self) -> str:
+        return self.texto
+
+    def _ipython_display_(self) -> None:
+        """`informe` ya lo mostró: la notebook no debe repetirlo."""
 
 
-def informe(datos: Experimento, semilla: int | None = 0) -> None:
-    """Ajusta el modelo ideal y otro con retardo, dibuja los residuos y explica el resultado."""
+def informe(
+    datos: Experimento, semilla: int | None = 0, *, t0: Any = None, h0: Any = 0.0, k: Any = 0.0
+) -> Informe:
+    """Muestra la g que corresponde informar, qué se supuso y qué conviene revisar o medir.
+
+    `t0`, `h0` y `k` se declaran como en `caida_libre`: un número, un par o una distribución.
+    """
+    resultado = Informe(datos, semilla, h0=h0, k=k, **({} if t0 is None else {"t0": t0}))
+    for parrafo in resultado.texto.splitlines():
+        print(textwrap.fill(parrafo, 98, subsequent_indent="  "))
     with figura(2) as ejes:
-        for linea in analizar(ejes, datos, semilla).splitlines():
-            print(textwrap.fill(linea, 98, subsequent_indent="  "))
+        resultado.dibujar(*ejes)
+    return resultado
 
 
-def analizar(ejes: Sequence[Axes], datos: Experimento, semilla: int | None = 0) -> str:
-    """Dibuja los residuos de los dos modelos, uno por panel, y devuelve la lectura."""
-    if isinstance(datos, Experimento) and len(datos) < 3:
-        raise ValueError("Hacen falta al menos 3 mediciones para estimar g y el ruido.")
-    lineas = []
-
-    def ajustar(nombre: str) -> ResultadoMCMC:
-        with warnings.catch_warnings(action="ignore", category=Aviso):  # Van en el informe.
-            modelo = caida_libre(datos, g=PRIOR_G, **EFECTOS[nombre])
-            ajuste = metropolis_hastings(modelo, semilla=semilla)
-        ruido = 1000 * ajuste.medias()["sigma_t"]
-        lineas.append(f"{nombre + ':':13} {ajuste.resumen('g')}; ruido de {ruido:.3g} ms")
-        if duda := ajuste.duda():
-            lineas.append(f"  Aviso: {duda}")
-        return ajuste
-
-    ideal = ajustar("Modelo ideal")
-    ideal_ajusta = _dibujar_y_juzgar(ejes[0], datos, ideal, "modelo ideal")
-    distintas = len(datos.alturas.unique())
-    ejes[1].set_axis_off()
-    if ideal.medias()["g"] < 1.5:
-        raise ValueError("Los datos dan una g diminuta. ¿Son tiempos de un video en cámara lenta?")
-    if distintas == 1 or len(datos) < 5:
-        efecto = 2 * 0.01 / float(datos.tiempos.mean())
-        return "\n".join(lineas) + (
-            "\nAjuste: no se puede juzgar con una sola altura ni con menos de cinco mediciones."
-            "\nAlturas: no alcanzan para separar el efecto de un retardo del de g. Un retardo de "
-            f"10 ms cambiaría g un {100 * efecto:.0f} % sin dejar rastro. Conviene medir más."
-        )
-
-    retardo = ajustar("Con retardo")
-    retardo_ajusta = _dibujar_y_juzgar(ejes[1], datos, retardo, "con retardo")
-    g, t0 = retardo.resumen("g"), retardo.resumen("t0", nivel=0.99)
-    lineas.append(f"  El retardo sería de {1000 * t0.media:z.1f} ± {1000 * t0.desvio:.1f} ms.")
-    if ideal_ajusta and t0.intervalo[0] < 0 < t0.intervalo[1]:
-        lectura = (
-            "no se ve un desajuste, lo que no descarta un retardo pequeño. El intervalo del modelo "
-            "ideal vale si no lo hay; el otro es el prudente."
-        )
-    elif not retardo_ajusta:
-        lectura = (
-            "ninguno de los dos modelos ajusta: los residuos vecinos se parecen demasiado, y los "
-            "intervalos son optimistas. Conviene probar con h0 o con k."
-        )
-    elif t0.media > 0:
-        lectura = "el modelo ideal no ajusta, y un retardo lo explica. Conviene informar esa g."
-    else:
-        ajustar("Con aire")
-        ajustar("Con suelta")
-        lectura = (
-            "el modelo ideal no ajusta. Un retardo negativo, el aire y una distancia de suelta "
-            "dejan huellas parecidas y dan valores distintos de g. Hay que informar el rango de "
-            "los que dejan menos ruido, salvo que el montaje descarte alguno."
-        )
-    if ideal.duda() or retardo.duda():
-        lectura = f"antes que nada hay que atender los avisos. Con estos datos, {lectura}"
-    if distintas == 2:
-        lectura += " Con dos alturas no se puede poner a prueba el modelo con retardo."
-    alcance = "alcanzan" if g.desvio < 0.05 * g.media else "con este ruido, no alcanzan"
-    return "\n".join(lineas) + (
-        f"\nAjuste: {lectura}\nAlturas: {alcance} para separar el efecto de un retardo del de g; "
-        f"si esa es la única falla, g queda determinada al {100 * g.desvio / g.media:.2g} %."
-    )
-
-
-def _dibujar_y_juzgar(ax: Axes, datos: Experimento, ajuste: ResultadoMCMC, titulo: str) -> bool:
-    """Dibuja los residuos y dice si parecen ruido: si los de alturas vecinas no van juntos."""
-    medias = ajuste.medias()
-    predichos = tiempo_de_caida(datos.alturas, medias["g"], medias.get("t0", 0.0))
-    dibujar_residuos(ax, datos, predichos)
-    ax.set_title(titulo)
-    ax.set_axis_on()
-    residuos = (datos.tiempos - predichos)[datos.alturas.argsort(stable=True)]
-    residuos -= residuos.mean()
-    # Si son ruido, la correlación entre vecinos ronda el cero, con un desvío de 1/√n.
-    return bool(residuos[1:] @ residuos[:-1] <= 3 / math.sqrt(len(datos)) * (residuos @ residuos))
+def analizar(ejes: Sequence[Axes], datos: Experimento) -> str:
+    """Dibuja el informe en dos paneles y devuelve su texto."""
+    resultado = Informe(datos)
+    resultado.dibujar(*ejes)
+    return resultado.texto

@@ -34,7 +34,7 @@ def buscar_un_atipico(datos: Experimento, conocidos: dict, **medias: float) -> s
         z *= (8 * libertad + 1) / (8 * libertad + 3)
     if len(datos) * math.erfc(z / math.sqrt(2)) < 0.001:
         return (
-            f"La medición n.º {i + 1} ({datos.alturas[i]:g} m, {datos.tiempos[i]:g} s) se aparta "
-            "de las demás más de lo que explica el ruido: revisar ese dato, sigma_t y el modelo."
+            f"La {datos.ubicar(i)} se aparta de las demás más de lo que explica el ruido: "
+            "revisar ese dato, sigma_t y el modelo."
         )
     return None

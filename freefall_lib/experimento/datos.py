@@ -41,6 +41,16 @@ class Experimento:
     def __len__(self) -> int:
         return len(self.tiempos)
 
+    def solo(self, posiciones: Any) -> "Experimento":
+        """Las mediciones de esas posiciones, contadas desde cero."""
+        lineas = tuple(self.lineas[i] for i in posiciones) if self.lineas else ()
+        return Experimento(self.alturas[posiciones], self.tiempos[posiciones], lineas)
+
+    def ubicar(self, i: int) -> str:
+        """Dónde encontrar una medición, y qué dice."""
+        lugar = f"línea {self.lineas[i]}" if self.lineas else f"medición n.º {i + 1}"
+        return f"{lugar} ({self.alturas[i]:g} m, {self.tiempos[i]:g} s)"
+
     def __repr__(self) -> str:
         pares = enumerate(zip(self.alturas.tolist(), self.tiempos.tolist()), start=1)
         filas = [[str(i), f"{altura:g}", f"{tiempo:g}"] for i, (altura, tiempo) in pares]

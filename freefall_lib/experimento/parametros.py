@@ -50,5 +50,5 @@ def exigir_g_plausible(datos: Experimento, entre: tuple[float, float]) -> None:
     if causa := confusion_de_unidades(datos.alturas, datos.tiempos, entre):
         raise ValueError(
             f"Los datos implican g ≈ {g_implicada(datos.alturas, datos.tiempos):.3g} m/s², "
-            f"lejísimos del prior. ¿Están {causa}? Deben ir en metros y en segundos reales."
+            f"muy lejos de lo posible. ¿Están {causa}? Deben ir en metros y en segundos reales."
         )

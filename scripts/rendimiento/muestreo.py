@@ -112,9 +112,17 @@ def principal(pedidos: list[str]) -> None:
         tiempos = (f"{np.median(t):.2g}" for t in (curso, emcee, nuts))
         cocientes = f"{statistics.geometric_mean(ventajas):.1f}x", f"{ventajas.min():.1f}x"
         celdas = nombre, len(TODOS[nombre](0).priors), *tiempos, *cocientes, sum(fallas)
-        print(f"| {' | '.join(map(str, celdas))} |", f"(peor semilla: {np.max(curso):.2g} s)", flush=True)
-        todas += [v for v, par in zip(ventajas, np.minimum(emcee, nuts)) if par < 4 * pares.PACIENCIA]
-    print(f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; la menor: {min(todas):.1f}x.")
+        print(
+            f"| {' | '.join(map(str, celdas))} |",
+            f"(peor semilla: {np.max(curso):.2g} s)",
+            flush=True,
+        )
+        todas += [
+            v for v, par in zip(ventajas, np.minimum(emcee, nuts)) if par < 4 * pares.PACIENCIA
+        ]
+    print(
+        f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; la menor: {min(todas):.1f}x."
+    )
 
 
 if __name__ == "__main__":
