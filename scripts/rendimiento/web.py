@@ -83,7 +83,9 @@ def en_la_web(pagina: Page, url: str) -> float:
     inicio = time.perf_counter()
     pagina.goto(f"{url}notebooks/{LECCION.stem}.html")
     mover(pagina, pagina.locator(".explorador").first, "input")
-    return time.perf_counter() - inicio
+    segundos = time.perf_counter() - inicio
+    pagina.close()
+    return segundos
 
 
 def en_jupyterlab(pagina: Page, url: str) -> float:
