@@ -52,18 +52,22 @@ def _codigo(texto: str) -> str:
 def _salidas(celda: Celda, imagenes: Path) -> list[str]:
     if "ff.verificar(" in fuente(celda):
         return [EN_VIVO.format("Para resolverlo y comprobar la respuesta")]
+    widgets = [s["data"][WIDGET] for s in celda["outputs"] if WIDGET in s.get("data", {})]
+    if not all(widget["explorador"] for widget in widgets):
+        return [EN_VIVO.format("Aquí hay un control que necesita Python. Para usarlo")]
     return [_salida(salida, imagenes) for salida in celda["outputs"]]
 
 
 def _salida(salida: dict[str, Any], imagenes: Path) -> str:
     datos = salida.get("data", {"text/plain": salida.get("text", "")})
     if WIDGET in datos:
-        if explorador := datos[WIDGET]["explorador"]:
-            return _explorador(**explorador)
-        return EN_VIVO.format("Aquí hay un control que necesita Python. Para usarlo")
+        return _explorador(**datos[WIDGET]["explorador"])
     if tipo := next((tipo for tipo in ("image/png", "image/jpeg") if tipo in datos), None):
-        alt = salida["metadata"].get(tipo, {}).get("alt", "Figura que dibuja el código anterior.")
-        imagen = guardar_imagen(base64.b64decode(datos[tipo]), imagenes)
+        ficha = salida["metadata"].get(tipo, {})
+        alt = ficha.get("alt", "Figura que dibuja el código anterior.")
+        imagen = guardar_imagen(
+            base64.b64decode(datos[tipo]), imagenes, 2 if "width" in ficha else 1
+        )
         return bloque("{raw} html", _figura(imagen | {"alt": alt}))
     if texto := datos.get("text/markdown") or datos.get("text/latex"):
         return texto
@@ -71,7 +75,9 @@ def _salida(salida: dict[str, Any], imagenes: Path) -> str:
         sobra = "nota-de-controles" in texto  # Pide ejecutar las celdas.
         return "" if sobra else bloque("{raw} html", f'<div class="salida">{texto}</div>')
     clase = "salida aviso" if salida.get("name") == "stderr" else "salida"
-    texto = texto_impreso(datos.get("text/plain", ""))
+    if not datos.get("text/plain", "").strip():  # Lo que deja una barra de progreso al borrarse.
+        return ""
+    texto = texto_impreso(datos["text/plain"])
     return bloque("{raw} html", f'<pre class="{clase}" tabindex="0">{texto}</pre>')
 
 

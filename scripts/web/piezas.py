@@ -9,17 +9,19 @@ from typing import Any
 
 from PIL import Image
 
-DENSIDAD = 2  # Las figuras del curso traen dos píxeles por cada uno de la página.
 ESPACIO_EN_UN_NUMERO = re.compile(r"(?<=\d) (?=\d{3}\b|%|±|(?:[cm]?m|m?s)\b)|(?<=±) ")
 
 
-def guardar_imagen(contenido: bytes, imagenes: Path) -> dict[str, Any]:
-    """La guarda sin perder nada y devuelve los atributos de su <img>."""
+def guardar_imagen(contenido: bytes, imagenes: Path, densidad: int = 2) -> dict[str, Any]:
+    """La guarda sin perder nada y devuelve los atributos de su <img>.
+
+    Las figuras del curso traen dos píxeles por cada uno de la página.
+    """
     imagen = Image.open(io.BytesIO(contenido))
     ruta = imagenes / f"{hashlib.sha256(contenido).hexdigest()[:16]}.webp"
     if not ruta.exists():
         imagen.save(ruta, lossless=True, method=1, quality=50)
-    ancho, alto = (lado // DENSIDAD for lado in imagen.size)
+    ancho, alto = (lado // densidad for lado in imagen.size)
     return {"src": f"../{imagenes.name}/{ruta.name}", "width": ancho, "height": alto}
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 
-CUADROS = 200  # Los de un explorador, salvo que sus preguntas nombren más valores.
+CUADROS = 300  # Los de un explorador, salvo que sus preguntas nombren más valores.
 MAXIMO_DE_CUADROS = 1000
 NUMERO = r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
 EN_LETRAS = {"cero": 0, "dos": 2, "tres": 3, "cuatro": 4, "cinco": 5, "diez": 10, "cien": 100}
@@ -19,10 +19,10 @@ def elegir(controles: list[list[str]], iniciales: list[int], preguntas: str) -> 
             f"Un deslizador necesita {total} figuras, y el límite es de {MAXIMO_DE_CUADROS}: "
             "usar menos controles."
         )
-    while True:  # De a un valor, al control que conserva la menor parte de los suyos.
+    while True:  # De a un valor. Un control cuatro veces más largo conserva el doble.
         total = math.prod(map(len, elegidos))
         candidatos = [
-            (len(indices) / len(rotulos), indices)
+            (len(indices) / math.sqrt(len(rotulos)), indices)
             for rotulos, indices in zip(controles, elegidos)
             if len(indices) < len(rotulos) and total + total // len(indices) <= CUADROS
         ]

@@ -34,12 +34,12 @@ def test_quedan_los_extremos_el_inicial_y_el_nombrado(largos, azar):
         assert indices == sorted(set(indices)) and {0, inicial, largo - 1} <= set(indices)
     assert nombrado in elegidos[0]
     total, entero = math.prod(map(len, elegidos)), math.prod(largos)
-    assert total == entero if entero <= CUADROS else CUADROS / 2 < total <= max(CUADROS, 4**4)
+    assert total == entero if entero <= CUADROS else CUADROS / 2 < total <= CUADROS
 
 
 def test_los_valores_con_nombre_quedan_todos():
     nombres, cifras = [f"opción {i}" for i in range(30)], list(map(str, range(30)))
-    assert list(map(len, elegir([nombres, cifras], [0, 0], ""))) == [30, 6]
+    assert list(map(len, elegir([nombres, cifras], [0, 0], ""))) == [30, 10]
     with pytest.raises(ValueError, match="27000 figuras"):
         elegir([nombres] * 3, [0] * 3, "")
 

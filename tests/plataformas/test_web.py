@@ -223,6 +223,7 @@ def breve(tmp_path_factory):
             "def ver(ax, largo):\n    ax.plot([0, largo])\n    return f'<b>{largo} m'\n"
             "ff.explorar(ver, largo=ff.deslizador('L &lt; 4', [1, 2, 3]))"
         ),
+        new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"),
         new_markdown_cell("<details><summary>Solución</summary>Vale $x$: murciélago</details>"),
         new_code_cell("print('murciélago')", metadata={"tags": ["solucion"]}),
     )
@@ -261,6 +262,7 @@ def test_las_dos_ediciones_abiertas_desde_una_carpeta(pagina, breve, tmp_path, o
     expect(pagina.locator(".explorador pre")).to_have_text("<b>3 m")
     expect(pagina.locator("pre.salida").first).to_have_text("<i>```$x$")
     expect(pagina.locator("details.codigo summary")).to_have_text("Plegada")
+    assert pagina.get_by_alt_text("código anterior").bounding_box()["width"] > 500
     expect(pagina.locator("math msqrt")).to_be_visible()
     assert pagina.evaluate("document.fonts.load('1em Formulas')")
     enlaces = [a.get_attribute("href") for a in pagina.locator(".botones a").all()]
