@@ -1,32 +1,34 @@
 """Cuenta un error del código del estudiante en pocas líneas, señalando la suya."""
 
 import linecache
+import textwrap
 import traceback
 from collections.abc import Callable
 from functools import partial
+from types import FrameType
 
 
-def archivo_de(funcion: Callable) -> str | None:
-    """Dónde se escribió la función: en una notebook, cada celda cuenta como un archivo."""
-    codigo = getattr(funcion.func if isinstance(funcion, partial) else funcion, "__code__", None)
-    return codigo and codigo.co_filename
+def es_del_estudiante(marco: FrameType, funcion: Callable) -> bool:
+    """Si ese código está escrito en la notebook, o en el mismo archivo que la función."""
+    original = funcion.func if isinstance(funcion, partial) else funcion
+    modulo = marco.f_globals.get("__name__")
+    return modulo in ("__main__", getattr(original, "__globals__", {}).get("__name__"))
 
 
 def linea_culpable(error: BaseException, funcion: Callable) -> str:
     """La última línea del estudiante por la que pasó el error, o nada si no pasó por ninguna."""
     for marco, numero in reversed(list(traceback.walk_tb(error.__traceback__))):
-        codigo = marco.f_code
-        if marco.f_globals.get("__name__") == "__main__" or (
-            codigo.co_filename == archivo_de(funcion)
-        ):
-            linea = linecache.getline(codigo.co_filename, numero).strip()
-            return f"En {codigo.co_name}, línea {numero}" + (f":\n    {linea}" if linea else ".")
+        if es_del_estudiante(marco, funcion):
+            linea = linecache.getline(marco.f_code.co_filename, numero).strip()
+            donde = f"En {marco.f_code.co_name}, línea {numero}"
+            return f"{donde}:\n    {linea}" if linea else f"{donde}."
     return ""
 
 
 def contar_error(error: BaseException, funcion: Callable) -> str:
     """La línea del estudiante y el mensaje de Python."""
-    return f"{linea_culpable(error, funcion)}\n{type(error).__name__}: {error}".strip()
+    mensaje = textwrap.shorten(str(error), 300, placeholder=" …")
+    return f"{linea_culpable(error, funcion)}\n{type(error).__name__}: {mensaje}".strip()
 
 
 def es_un_rechazo(error: BaseException) -> bool:

@@ -1,0 +1,96 @@
+"""Los ejercicios de la notebook 7."""
+
+from collections.abc import Callable
+
+from torch import Tensor
+
+from .cotejo import cotejar, prueba, vector
+from .respuesta import numeros
+
+
+@prueba
+def rango(f: Callable) -> None:
+    def correcta(muestras: Tensor, verdaderos: Tensor) -> Tensor:
+        return (muestras < verdaderos[:, None]).double().mean(-1)
+
+    casos = [
+        (vector([3, 1, 4, 2, 6], [9, 7, 5, 8, 2]), vector(1.5, 7.5)),
+        (vector([4, 1, 9], [2, 8, 3], [7, 5, 6], [0, -2, 1]), vector(5, 2.5, 8, -3)),
+    ]
+    errores = {
+        "Se cuentan las que quedan por debajo, no por encima.": lambda m, v: 1 - correcta(m, v),
+        "Se pide una fracción, no una cantidad.": lambda m, v: correcta(m, v) * m.shape[1],
+        "Se pide una fracción, no un porcentaje.": lambda m, v: correcta(m, v) * 100,
+        "Se divide por la cantidad de filas, y va la de muestras en cada fila.": (
+            lambda m, v: correcta(m, v) * m.shape[1] / len(m)
+        ),
+        "Se divide por el total de muestras, y va la cantidad en cada fila.": (
+            lambda m, v: correcta(m, v) / len(m)
+        ),
+        "Cada fila se compara con su propio valor, no con el primero.": (
+            lambda m, v: correcta(m, v[:1])
+        ),
+        "Cada fila se compara con su propio valor, no con el promedio de todos.": (
+            lambda m, v: correcta(m, v.mean()[None])
+        ),
+        "Se compara cada muestra con la verdad, y después se promedia.": lambda m, v: m.mean(1) < v,
+    }
+    cotejar(f, correcta, casos, errores, formula="la fracción de cada fila menor que su verdadero")
+
+
+@prueba
+def correccion(f: Callable) -> None:
+    def pendiente(v: Tensor, s: Tensor) -> Tensor:
+        return ((s - s.mean()) * (v - v.mean())).sum() / (s - s.mean()).square().sum()
+
+    def con(b: Callable) -> Callable:
+        return lambda valores, estadisticas, observada: (
+            valores - b(valores, estadisticas) * (estadisticas - observada)
+        )
+
+    casos = [
+        (vector(9, 10.5, 10, 12), vector(1, 2, 3, 5), 2.5),
+        (vector(5, 3.5, 4, 1, 2.2, 0), vector(-0.2, 0.1, 0.3, 0.8, 0.4, 1.5), -0.3),
+    ]
+    pendientes = {
+        "El signo está al revés: la corrección se resta.": lambda v, s: -pendiente(v, s),
+        "Falta multiplicar por la pendiente b.": lambda v, s: 1,
+        "Los valores quedan sin corregir.": lambda v, s: 0,
+        "La pendiente se divide por la varianza de S, no por la de g.": (
+            lambda v, s: pendiente(s, v)
+        ),
+        "La pendiente se divide por la varianza de S, no por su desvío.": (
+            lambda v, s: pendiente(v, s) * s.std()
+        ),
+        "A la covarianza le falta dividirla por la varianza de S.": (
+            lambda v, s: pendiente(v, s) * s.var()
+        ),
+        "Esa es la correlación; la pendiente es la covarianza sobre la varianza de S.": (
+            lambda v, s: pendiente(v, s) * s.std() / v.std()
+        ),
+        "La pendiente está invertida.": lambda v, s: 1 / pendiente(v, s),
+        "La recta tiene ordenada: para la pendiente hay que restar las medias.": (
+            lambda v, s: v @ s / (s @ s)
+        ),
+        "La covarianza divide por n y la varianza, por n − 1: deben dividir por lo mismo.": (
+            lambda v, s: pendiente(v, s) * (len(s) - 1) / len(s)
+        ),
+        "La covarianza divide por n − 1 y la varianza, por n: deben dividir por lo mismo.": (
+            lambda v, s: pendiente(v, s) * len(s) / (len(s) - 1)
+        ),
+    }
+    correcta = con(pendiente)
+    errores = {pista: con(b) for pista, b in pendientes.items()} | {
+        "Falta restar la estadística observada.": lambda v, s, o: correcta(v, s, 0),
+        "A S se le resta la observada, no su media.": lambda v, s, o: correcta(v, s, s.mean()),
+        "Esa es la corrección: falta restársela a los valores.": (
+            lambda v, s, o: v - correcta(v, s, o)
+        ),
+        "Faltan paréntesis: b multiplica a (S − observada).": lambda v, s, o: correcta(v, s, 0) - o,
+    }
+    formula = "g − b (S − observada)"
+    v, s, observada = casos[0]
+    corregidos = numeros(f(v, s, observada)).flatten()
+    if corregidos.shape == v.shape and (b := (v - corregidos) / (s - observada)).std() < 1e-5:
+        formula = f"se corrige con b = {b[0]:.4g}, y la pendiente es {pendiente(v, s):.4g}"
+    cotejar(f, correcta, casos, errores, formula=formula)
