@@ -1,120 +1,45 @@
-"""Para cada ejercicio, una respuesta escrita de otra manera y sus errores típicos."""
-
+import linecache
 import math
+import random
+import re
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 import freefall_lib as ff
-from freefall_lib.aula.ejercicios import PRUEBAS
+from freefall_lib.aula.ejercicios import PRUEBAS, respuesta
 
-RESPUESTAS = {
-    "simulador": """
-def f(g, h, s, n):
-    return np.sqrt(2 * h.numpy() / float(g)) + float(s) * torch.randn(n, len(h)).numpy()""",
-    "estimador": """
-def f(h, t):
-    return [1 / np.linalg.lstsq((2 * h[:, None]) ** 0.5, fila)[0][0] ** 2 for fila in t]""",
-    "log_verosimilitud": """
-def f(g, h, t, s):
-    return sum(-(b - math.sqrt(2 * a / g)) ** 2 / (2 * s**2) - 7 for a, b in zip(h, t))""",
-    "grilla": """
-def f(log_p, bajo, alto, n):
-    x = bajo + (alto - bajo) * (torch.arange(n) + 0.5) / n
-    p = (log_p(x) - log_p(x).max()).exp()
-    return x, p / torch.trapezoid(p, x)""",
-    "aceptacion": "def f(a, b):\n    return math.exp(min(0, b - a))",
-    "metropolis": """
-def f(log_p, x, ancho, n):
-    cadena, actual = [x], float(log_p(x))
-    for z, u in zip(torch.randn(n).tolist(), torch.rand(n).tolist()):
-        nuevo = float(log_p(x + ancho * z))
-        acepta = u < math.exp(nuevo - actual)
-        if acepta:
-            x, actual = x + ancho * z, nuevo
-        if True: cadena.append(x)
-    return cadena""",
-    "distancia": "def f(s, o):\n    return np.linalg.norm(s.numpy() - o.numpy(), axis=1)",
-    "abc": """
-def f(simular, o, bajo, alto, n, e):
-    p = torch.empty(n, 1).uniform_(bajo, alto)
-    return p[(simular(p) - o).square().sum(1) < e**2]""",
-    "cobertura": "def f(b, a, v):\n    return np.mean([x < y < z for x, y, z in zip(b, v, a)])",
-    "pendulo": """
-def f(largos, periodos, s):
-    normal = lambda g: torch.distributions.Normal(2 * math.pi * (largos / g).sqrt(), s)
-    log_v = lambda g: normal(g).log_prob(periodos).sum(1)
-    return ff.Modelo({"g": (5, 15)}, periodos, lambda g: normal(g).sample(), log_v)""",
-    "tiempo_con_h0": """
-def f(h, g, h0):
-    v = math.sqrt(2 * g * h0)
-    return ((v**2 + 2 * g * h).sqrt() - v) / g""",
-    "probabilidades": "def f(z):\n    return (z - z.logsumexp(0)).exp()",
-    "rango": "def f(m, v):\n    return [(fila <= x).sum() / len(fila) for fila, x in zip(m, v)]",
-    "correccion": "def f(v, s, o):\n    return v - np.polyfit(s, v, 1)[0] * (s - o)",
-}
-ERRORES = [
-    ("simulador", "randn(n, len(h))", "randn(len(h)).repeat(n, 1)", "un mismo sorteo"),
-    ("simulador", "randn(n, len(h))", "randn(len(h))", "un mismo sorteo"),
-    ("simulador", "randn(n, len(h))", "randn(n, 1)", "el mismo ruido"),
-    ("simulador", "float(s)", "float(s) ** 2", "no por σ²"),
-    ("simulador", "2 * h", "h", "valor medio"),
-    ("estimador", "[0][0] ** 2", "[0][0]", "√g"),
-    ("log_verosimilitud", "s**2", "s", "por σ², no por σ"),
-    ("log_verosimilitud", "-(b", "(b", "signo"),
-    ("log_verosimilitud", "2 * s**2", "s**2", "½"),
-    ("grilla", " / torch.trapezoid(p, x)", "", "Falta normalizar"),
-    ("grilla", "torch.trapezoid(p, x)", "p.sum()", "Suma 1"),
-    ("grilla", " - log_p(x).max()", "", "restar el máximo"),
-    ("aceptacion", "b - a", "a - b", "invertido"),
-    ("aceptacion", "min(0, b - a)", "b - a", "mínimo"),
-    ("metropolis", "if True", "if acepta", "pasos rechazados"),
-    # Lo mismo, pero con un valor repetido por casualidad.
-    ("metropolis", "if True", "if acepta or cadena == [x]", "pasos rechazados"),
-    ("metropolis", "nuevo - actual", "actual - nuevo", "invertido"),
-    ("metropolis", "math.exp(nuevo - actual)", "nuevo - actual", "u con ln r"),
-    ("metropolis", "u <", "math.log(u + 1e-9) <", "Se acepta todo"),
-    ("metropolis", "ancho * z, nuevo", "ancho * z, actual", "Se actualizan"),
-    ("metropolis", "torch.randn(n)", "torch.rand(n)", "un lado"),
-    ("distancia", "axis=1", "axis=0", "eje equivocado"),
-    ("distancia", "axis=1", "axis=1, ord=1", "valores absolutos"),
-    ("abc", "sum(1)", "sum(0)", "eje equivocado"),
-    ("abc", "empty(n, 1)", "empty(n)", "una columna"),
-    ("abc", "e**2", "e", "raíz cuadrada"),
-    ("abc", "<", ">", "casi todas"),
-    ("cobertura", "x < y < z", "x < y", "superior"),
-    ("pendulo", "normal(g).sample()", "normal(g).mean + s * torch.randn(4)", "un mismo sorteo"),
-    ("pendulo", "sum(1)", "sum(0)", "dim=-1"),
-    ("tiempo_con_h0", " - v)", ")", "primera puerta"),
-    ("probabilidades", "(z - z.logsumexp(0)).exp()", "z.exp() / z.exp().sum()", "desbordó"),
-    ("rango", "<=", ">", "de abajo"),
-    ("correccion", "v - np", "v + np", "signo"),
-]
+
+def leer_respuestas():
+    for archivo in sorted(Path(__file__).parent.glob("respuestas_*.txt")):
+        for bloque in archivo.read_text("utf-8").split("\n== ")[1:]:
+            ejercicio, firma = re.match(r"(\w+)(.*)", bloque).groups()
+            for marca, titulo, cuerpo in re.findall(r"([✓✗]) (.*)\n((?:    .*\n?)+)", bloque):
+                nota, _, pista = titulo.partition(" → ")
+                codigo = f"def f{firma}:\n{cuerpo}"
+                yield pytest.param(ejercicio, codigo, marca, pista, id=f"{ejercicio}: {nota}")
 
 
 def definir(codigo):
+    """Como en una celda: el texto queda disponible para mostrar una línea."""
     espacio = {"torch": torch, "np": np, "math": math, "ff": ff}
-    exec(codigo, espacio)
+    linecache.cache["<celda>"] = 0, None, codigo.splitlines(keepends=True), "<celda>"
+    exec(compile(codigo, "<celda>", "exec"), espacio)
     return espacio["f"]
 
 
-@pytest.mark.parametrize("ejercicio", PRUEBAS)
-def test_otra_respuesta_correcta_pasa(ejercicio):
-    for semilla in range(1):
-        assert (veredicto := ff.verificar(ejercicio, definir(RESPUESTAS[ejercicio]), semilla)), (
-            veredicto
-        )
+@pytest.fixture(autouse=True)
+def sin_esperar_a_los_bucles(monkeypatch):
+    monkeypatch.setattr(respuesta, "SEGUNDOS_DE_GRACIA", 0)
 
 
-@pytest.mark.parametrize("ejercicio, bien, mal, pista", ERRORES)
-def test_cada_error_recibe_su_pista(ejercicio, bien, mal, pista):
-    assert bien in RESPUESTAS[ejercicio]
-    for semilla in range(1):
-        veredicto = ff.verificar(
-            ejercicio, definir(RESPUESTAS[ejercicio].replace(bien, mal)), semilla
-        )
-        assert not veredicto and pista in veredicto.mensaje
+@pytest.mark.parametrize("ejercicio, codigo, marca, pista", list(leer_respuestas()))
+def test_cada_respuesta_recibe_su_veredicto(ejercicio, codigo, marca, pista):
+    veredicto = ff.verificar(ejercicio, definir(codigo))
+    assert bool(veredicto) == (marca == "✓") and pista in veredicto.mensaje, veredicto
 
 
 @pytest.mark.parametrize("ejercicio", PRUEBAS)
@@ -122,11 +47,98 @@ def test_cada_error_recibe_su_pista(ejercicio, bien, mal, pista):
     "funcion, mensaje",
     [
         (lambda *_: ..., "sin resolver"),
+        (lambda *_: 2 * ..., "sin resolver"),
         (lambda *_: None, "return"),
-        (lambda *_: 1 / 0, "ZeroDivision"),
-        (lambda *_: 0.123, "✗"),
+        (lambda *_: 1 / 0, "1 / 0"),
+        (lambda *_: torch.ones(2) ^ 2, "**"),
+        (lambda: 0, "cantidad de argumentos"),
+        (3.5, "sin paréntesis"),
     ],
 )
 def test_una_respuesta_incompleta_no_pasa_ni_detiene_la_notebook(ejercicio, funcion, mensaje):
     veredicto = ff.verificar(ejercicio, funcion)
     assert not veredicto and mensaje in veredicto.mensaje
+
+
+RAROS = [0.123, "texto", {"a": 1}, [], (), (1, 2), [None], 1j, True, math.nan, print, iter([1])]
+RAROS += [torch.ones(2, 3, 4), torch.empty(0), ([], []), (torch.ones(41), torch.ones(41) / 0)]
+
+
+@pytest.mark.parametrize("ejercicio", PRUEBAS)
+def test_cualquier_resultado_recibe_un_veredicto(ejercicio):
+    for raro in RAROS:
+        assert ff.verificar(ejercicio, lambda *_, raro=raro: raro).mensaje.startswith("✗")
+
+
+@pytest.mark.parametrize(
+    "bucle",
+    [
+        "while x > 0:\n        x += 1\n        print(x)",
+    ],
+)
+def test_un_bucle_sin_fin_termina_con_una_pista(bucle, capsys):
+    veredicto = ff.verificar(abs, definir(f"def f(x):\n    {bucle}"), casos=[(1,)])
+    assert "no termina" in veredicto.mensaje
+    assert capsys.readouterr().out.count("\n") <= 21
+
+
+def test_verificar_deja_todo_como_estaba():
+    def estado():
+        azar = torch.get_rng_state().tolist(), np.random.get_state()[1].tolist(), random.getstate()
+        return azar, torch.get_default_dtype(), sys.gettrace(), dir(torch.Tensor)
+
+    antes = estado()
+    veredicto = ff.verificar("distancia", lambda s, o: np.sum((s - o) ** 2, axis=1) ** 0.5)
+    assert veredicto and "np.sum no acepta" in veredicto.mensaje
+    assert estado() == antes
+
+
+def energia(m, v):
+    return m * v**2 / 2
+
+
+CASOS = [(2.0, torch.tensor([3.0, 5.0])), (0.7, torch.tensor([1.5, -2.0, 4.0]))]
+
+
+@pytest.mark.parametrize(
+    "funcion, mensaje",
+    [
+        (lambda m, v: v.square_() * m * 0.5, "✓"),
+        (lambda m, v: m * v**2, "Falta el ½."),
+        (lambda m, v: 3 * m * v**2, "multiplicado por 6."),
+        (lambda m, v: v**2 / 2, "no usa m."),
+        (lambda m, v: (m * v) ** 2 / 2, "multiplicado por m."),
+        (lambda m, v: v * m**2 / 2, "m y v intercambiados"),
+        (lambda m, v: energia(m, v).sum(), "la suma de los valores"),
+        (lambda m, v: energia(m, v) + torch.rand(1), "azar"),
+        (
+            lambda m, v: m + v,
+            "m = 2, v = [3, 5]:\n    se esperaba  [9, 25]\n    y dio        [5, 7]",
+        ),
+    ],
+)
+def test_un_ejercicio_propio(funcion, mensaje):
+    errores = {"Falta el ½.": lambda m, v: m * v**2}
+    assert mensaje in ff.verificar(energia, funcion, casos=CASOS, errores=errores).mensaje
+
+
+def test_si_dos_errores_explican_lo_mismo_no_se_culpa_a_ninguno():
+    errores = {"CUADRADO": lambda x: x**2, "DOBLE": lambda x: 2 * x}
+    veredicto = ff.verificar(lambda x: x + 5, lambda x: x * x, casos=[(2,)], errores=errores)
+    assert not veredicto and not any(pista in veredicto.mensaje for pista in errores)
+
+
+@pytest.mark.parametrize(
+    "ejercicio, opciones, causa",
+    [
+        ("energía", {}, "los que hay"),
+        ("rango", {"casos": CASOS}, "no con un nombre"),
+        (energia, {}, "lista de tuplas"),
+        (energia, {"casos": [1, 2]}, "lista de tuplas"),
+        (energia, {"casos": CASOS, "errores": {"pista": 3}}, "una función"),
+        (lambda m, v: "mucha", {"casos": CASOS}, "números"),
+    ],
+)
+def test_un_ejercicio_mal_armado_es_un_error_del_docente(ejercicio, opciones, causa):
+    with pytest.raises(ValueError, match=causa):
+        ff.verificar(ejercicio, energia, **opciones)

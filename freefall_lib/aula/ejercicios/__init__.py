@@ -58,12 +58,16 @@ def verificar(
         prueba = PRUEBAS[ejercicio]
     respuesta = Respuesta(funcion)
     try:
-        with como_en_el_curso(semilla) as notas:
+        with como_en_el_curso(semilla) as roces:
             prueba(respuesta)
     except SinResolver:
         return Veredicto(False, "Todavía sin resolver: reemplazar los ... y volver a ejecutar.")
     except Pista as pista:
-        sin_usar = ", ".join(respuesta.sin_usar())
-        nota = f"\nLa función recibe {sin_usar}, pero su código no lo usa." if sin_usar else ""
-        return Veredicto(False, f"✗ Todavía no. {pista}{nota}")
-    return Veredicto(True, "\n".join(["✓ Correcto.", *sorted(notas)]))
+        sin_usar = " ni ".join(respuesta.sin_usar())
+        primero = f"El código de la función no usa {sin_usar}.\n" if sin_usar else ""
+        return Veredicto(False, f"✗ Todavía no. {primero}{pista}")
+    nota = (
+        f"\nFuera de esta verificación, {' y '.join(sorted(roces))}: antes de usar la función, "
+        "convertir allí cada tensor con np.asarray(x)."
+    )
+    return Veredicto(True, "✓ Correcto." + (nota if roces else ""))

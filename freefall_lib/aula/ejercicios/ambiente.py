@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from ...inferencia.entorno import azar_propio, un_solo_hilo
 
 @contextmanager
 def como_en_el_curso(semilla: int | None) -> Iterator[set[str]]:
-    """Al salir deja todo como estaba. Entrega las notas que acompañan a un veredicto favorable."""
+    """Al salir deja todo como estaba. Entrega los roces que hubo con NumPy."""
     tipo, de_numpy, de_python = torch.get_default_dtype(), np.random.get_state(), random.getstate()
     with azar_propio(semilla), un_solo_hilo(), warnings.catch_warnings(action="ignore"):
         try:
@@ -44,24 +45,28 @@ def _sin_inundar_la_celda() -> Iterator[None]:
 
 @contextmanager
 def _numpy_acepta_tensores() -> Iterator[set[str]]:
-    """np.sum y sus parientes fallan con un tensor, aunque la cuenta esté bien planteada."""
+    """np.sum(tensor) y arreglo * tensor fallan, aunque la cuenta esté bien planteada."""
     notas: set[str] = set()
 
-    def llamar(_: Any, funcion: Callable, tipos: Any, argumentos: tuple, opciones: dict) -> Any:
-        original = funcion.__wrapped__  # type: ignore[attr-defined]
+    def con_arreglos(funcion: Callable, argumentos: tuple, opciones: dict) -> torch.Tensor:
+        arreglos = [a.numpy(force=True) if isinstance(a, torch.Tensor) else a for a in argumentos]
+        return torch.tensor(np.asarray(funcion(*arreglos, **opciones)))
+
+    def llamar(_: Any, funcion: Any, tipos: Any, argumentos: tuple, opciones: dict) -> Any:
+        original = getattr(funcion, "__wrapped__", funcion)
         try:
             return original(*argumentos, **opciones)
         except (TypeError, RuntimeError):
-            arreglos = [a.numpy() if isinstance(a, torch.Tensor) else a for a in argumentos]
-            resultado = torch.as_tensor(original(*arreglos, **opciones))
-        notas.add(
-            f"Fuera de esta verificación, np.{funcion.__name__} no acepta tensores: para usar la "
-            f"función con ellos, escribir np.{funcion.__name__}(np.asarray(x))."
-        )
-        return resultado
+            notas.add(f"np.{funcion.__name__} no acepta un tensor")
+            return con_arreglos(original, argumentos, opciones)
 
-    torch.Tensor.__array_function__ = llamar  # type: ignore[attr-defined]
-    try:
+    def operar(_: Any, operacion: np.ufunc, modo: str, *argumentos: Any, **opciones: Any) -> Any:
+        if isinstance(argumentos[0], np.ndarray) and argumentos[0].ndim:
+            notas.add("un arreglo no siempre opera con un tensor")
+        return con_arreglos(getattr(operacion, modo), argumentos, opciones)
+
+    # NumPy le pregunta a cada tipo, con estos dos métodos, cómo tratarlo.
+    with patch.multiple(
+        torch.Tensor, create=True, __array_function__=llamar, __array_ufunc__=operar
+    ):
         yield notas
-    finally:
-        del torch.Tensor.__array_function__  # type: ignore[attr-defined]

@@ -17,15 +17,29 @@ EN_LA_MAS_ALTA = 10.075  # Un punto de la franja más alta de `_franjas`.
 def revisar_cadena(f: Callable) -> None:
     """`f(log_p, inicial, ancho, n_pasos)` debe dar la cadena, con o sin el punto inicial."""
 
+    evaluados: list[float] = []
+
     def correr(log_p: Callable, inicial: float, ancho: float, n: int) -> Tensor:
         def en_tensor(x: Any) -> Tensor:
-            return torch.tensor(log_p(numeros(x).item()))
+            punto = numeros(x)
+            exigir(punto.numel() == 1, "log_p recibe varios valores, y va de a uno: una cadena.")
+            evaluados.append(punto.item())
+            return torch.tensor(log_p(evaluados[-1]))
 
         return numeros(f(en_tensor, inicial, ancho, n)).squeeze()
 
     correr(_cajon, 10.0, 0.8, 20)  # Corta, para que un bucle sin fin se descubra enseguida.
+    exigir(evaluados, "Nunca se llama a log_p: la posterior es la que da ese argumento.")
     for n in 1500, 700:
         _revisar_largo(encajonada := correr(_cajon, 10.0, 0.8, n), n)
+    for ajeno in encajonada[
+        ~torch.isin(encajonada.float(), torch.tensor([10, *evaluados]).float())
+    ][1:2]:
+        raise Pista(
+            f"La cadena tiene valores, como {ajeno:.4g}, que no son ninguno de los puntos en los "
+            "que se evaluó log_p. En cada paso, aceptado o no, se anota el punto actual."
+        )
+    exigir(encajonada.isfinite().all(), "La cadena tiene valores infinitos o nan.")
     planas = {c: correr(lambda x: -50.0, *c, 2000) for c in [(300.0, 0.2), (-100.0, 3.0)]}
     se_mueve = all(cadena.diff().count_nonzero() > 500 for cadena in planas.values())
     if se_mueve:
@@ -45,7 +59,6 @@ def _cajon(x: float) -> float:
 
 def _revisar_largo(cadena: Tensor, n: int) -> None:
     exigir(cadena.ndim < 2, f"Devuelve la forma {tuple(cadena.shape)}, y se pide una sola cadena.")
-    exigir(cadena.isfinite().all(), "La cadena tiene valores infinitos o nan.")
     largo, causa = cadena.numel(), "Debe haber uno por paso, sin quitar el burn-in."
     if largo <= 2:
         causa = "Debe devolver la cadena entera, después del bucle, con un valor por paso."
@@ -68,12 +81,13 @@ def _revisar_propuestas(cadenas: dict[tuple[float, float], Tensor]) -> None:
         )
         exigir(
             torch.stack([saltos[1:], saltos[:-1]]).corrcoef()[0, 1] > -0.3,
-            "Las propuestas no parten del punto actual: cada una es actual + ancho * ruido.",
+            "Las propuestas no parten del último valor de la cadena. Cada una es actual + ancho * "
+            "ruido, y actual cambia al aceptar.",
         )
         exigir(
             saltos.mean().abs() < 0.25 * saltos.std(),
             f"El {100 * (saltos > 0).double().mean():.0f} % de los saltos va hacia la derecha, y "
-            "deben ser simétricos, como los de torch.randn; torch.rand da solo positivos.",
+            "deben ser simétricos: ancho * torch.randn(()), con la n de normal.",
         )
         exigir(
             abs(cadena[0] - inicial) < 7 * saltos.std(),
@@ -91,11 +105,11 @@ def _revisar_propuestas(cadenas: dict[tuple[float, float], Tensor]) -> None:
 def _revisar_rechazos(cadena: Tensor) -> None:
     """Fuera del cajón la posterior vale cero: muchas propuestas tienen que rechazarse."""
     adentro = ((cadena > 9) & (cadena < 11)).double().mean()
-    if not cadena.diff().any():
+    if not cadena.diff().any() and adentro:
         exigir(
             cadena[0] == 10,
             f"Con inicial = 10, todos los valores son {cadena[0]:.4g}. ¿Se anota siempre un mismo "
-            "tensor, modificado con +=? ¿Se empieza en inicial?",
+            "tensor, modificado con +=?",
         )
         raise Pista(f"La cadena nunca deja el punto inicial. ¿Se actualiza al aceptar? {REGLA}")
     if cadena.diff().count_nonzero() > 0.98 * len(cadena):
@@ -170,6 +184,7 @@ def _frecuencias(pasos: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _revisar_aceptacion(cadena: Tensor) -> None:
+    cadena = torch.cat([torch.tensor([EN_LA_MAS_ALTA]), cadena[int(cadena[0] == EN_LA_MAS_ALTA) :]])
     niveles = torch.tensor([_franjas(x) for x in cadena.tolist()]).clamp(min=-4)
     visitas, medidas = _frecuencias(torch.stack([niveles[:-1], niveles[1:], cadena.diff() != 0], 1))
 

@@ -17,7 +17,7 @@ CONSEJOS = {
     r"Boolean value|truth value": (
         "Un if, un min o un max de Python necesitan un solo número, y aquí reciben varios."
     ),
-    r"must be Tensor, not (float|int|numpy.float)|invalid combination of arguments - got \(float": (
+    r"must be Tensor, not (float|int|numpy.float)|of arguments - got \((float|int)": (
         "Esa función de torch solo acepta tensores, y recibe un número común: usar la de math, "
         "o una de Python como ** 0.5 o min."
     ),
@@ -33,8 +33,8 @@ CONSEJOS = {
     ),
     r"Got: Bool": "Antes de promediar condiciones hay que convertirlas en números, con .double().",
     r"must match the size|broadcast|size mismatch|cannot be multiplied|inconsistent tensor size": (
-        "Las formas no encajan: revisar qué es fila y qué es columna. x[:, None] convierte un "
-        "vector en una columna, y dim=-1 opera dentro de cada fila."
+        "Se combinan tensores de formas que no encajan. Revisar sus largos, y qué es fila y qué "
+        "es columna: x[:, None] convierte un vector en columna, y dim=-1 opera en cada fila."
     ),
     r"shape of the mask|boolean index did not match|too many indices": (
         "Los índices no tienen la forma de lo indexado. Una máscara lleva un valor por fila."

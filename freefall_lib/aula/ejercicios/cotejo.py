@@ -48,7 +48,7 @@ def cotejar(
     )
     causas = [pista for pista, mala in (errores or {}).items() if comparacion.actua_como(mala)]
     causa = causas[0] if len(causas) == 1 else comparacion.indicio()
-    causa = causa or "El resultado no es el esperado" + (f": {formula}." if formula else ".")
+    causa = causa or "El resultado no es el esperado." + (f" Se pide {formula}." if formula else "")
     caso, esperado, obtenido = fallidos[0]
     cifras = 4 if escribir(esperado) != escribir(obtenido) else 8
     raise Pista(

@@ -126,6 +126,10 @@ ERRORES_DE_LA_NORMAL = {
     "Solo cuenta la última medición: hay que sumar todas.": lambda r, s: _normal(r[:, -1:], s),
     "Sobra una raíz: va la suma de los cuadrados.": lambda r, s: -0.5 * (r / s).norm(dim=-1),
     "Los logaritmos se suman; no se multiplican.": lambda r, s: _normal(r[..., None], s).prod(-1),
+    "El −½ quedó dentro del cuadrado.": lambda r, s: -0.5 * _normal(r, s),
+    "Va la suma de los logaritmos, no el logaritmo de la suma.": (
+        lambda r, s: _normal(r[..., None], s).logsumexp(-1)
+    ),
     "Eso es la verosimilitud, y se pide su logaritmo.": lambda r, s: _normal(r, s).exp(),
     "Eso es la densidad normal, y se pide su logaritmo.": lambda r, s: (
         torch.distributions.Normal(0, s).log_prob(r).sum(-1).exp()
@@ -162,6 +166,9 @@ def revisar_log_verosimilitud(
     casos = [(g, x, medidos.round(decimals=3), sigma) for g, x, medidos, sigma in casos]
     conocidos = {p: partial(segun, mala, ideal) for p, mala in ERRORES_DE_LA_NORMAL.items()}
     conocidos |= {p: partial(segun, _normal, mala) for p, mala in errores.items()}
+    conocidos["El residuo es una resta: medido − ideal."] = partial(
+        segun, _normal, lambda g, x: -ideal(g, x)
+    )
     cotejar(
         relativa,
         correcta,

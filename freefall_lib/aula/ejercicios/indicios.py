@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -78,7 +79,7 @@ class Comparacion:
 
     def _argumentos_ignorados(self) -> Iterator[str]:
         for i, nombre in enumerate(self.nombres):
-            otros = [(*c[:i], c[i] * 1.37 + 0.11, *c[i + 1 :]) for c in self.casos if _real(c[i])]
+            otros = [(*c[:i], _alterar(c[i]), *c[i + 1 :]) for c in self.casos if _real(c[i])]
             if len(otros) == len(self.casos):
                 esperados, obtenidos = (_intentar(f, otros) for f in (self.correcta, self.f))
                 importa = esperados and not all(map(self._iguales, esperados, self.esperados))
@@ -142,6 +143,10 @@ def _intentar(funcion: Callable, casos: list[tuple]) -> list[Tensor]:
         return [_evaluar(funcion, caso) for caso in casos]
     except (Exception, Pista):
         return []
+
+
+def _alterar(valor: Any) -> Any:
+    return 1.37 * valor + 0.11 * abs(valor) ** 0.5 + 0.07
 
 
 def _real(valor: object) -> bool:

@@ -1,5 +1,6 @@
 """Los ejercicios de la notebook 4."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -99,7 +100,9 @@ def _revisar_abc(
     f: Callable, observados: Tensor, bajo: float, alto: float, n: int, epsilon: float, ruido: float
 ) -> None:
     simular = Simulador(observados, (bajo + alto) / 2, ruido)
-    devueltas = numeros(f(simular, observados, bajo, alto, n, epsilon))
+    respuesta = f(simular, observados, bajo, alto, n, epsilon)
+    exigir(not isinstance(respuesta, tuple), "Devuelve varias cosas: van solo las aceptadas.")
+    devueltas = numeros(respuesta)
     propuestas, simulados = torch.cat(simular.propuestas), torch.cat(simular.simulados)
     exigir(
         len(propuestas) == n,
@@ -168,8 +171,9 @@ def _revisar_prior(propuestas: Tensor, bajo: float, alto: float) -> None:
 
 
 def _otra_causa(f: Callable, devueltas: Tensor, propuestas: Tensor, distancias: Tensor) -> str:
-    if devueltas.numel() == 0:
-        return "No se acepta ninguna. ¿Hay una distancia por fila, con dim=-1, comparada con ε?"
+    def aceptadas(simular: Simulador, epsilon: float) -> int:
+        return numeros(f(simular, simular.observados, 2.0, 7.0, 50, epsilon)).numel()
+
     elegidas = torch.isin(propuestas.float(), devueltas.float())
     if elegidas.sum() < devueltas.unique().numel():
         return "Devuelve valores que no están entre las propuestas que se simularon."
@@ -177,12 +181,19 @@ def _otra_causa(f: Callable, devueltas: Tensor, propuestas: Tensor, distancias: 
         return "Hay propuestas repetidas: cada una tiene una sola distancia, y se acepta una vez."
     if devueltas.numel() == 1:
         return "Devuelve una sola propuesta, y se piden todas las de distancia ≤ ε."
-    if (corte := distancias[elegidas].max()) < distancias[~elegidas].min():
+    ruidoso, exacto = (Simulador(vector(1, 2, 3), 0, ruido) for ruido in (1, 0))
+    if aceptadas(ruidoso, 1e6) < 50:
+        return "Ni con un ε enorme se aceptan todas: deben quedar las de distancia ≤ ε."
+    if (
+        elegidas.any()
+        and (corte := distancias[elegidas].max()) < distancias.masked_fill(elegidas, math.inf).min()
+    ):
         return f"Acepta hasta una distancia de {corte:.3g}, y el límite es el ε recibido."
-    exacto = Simulador(vector(1, 2, 3), 0, ruido=0)  # Toda simulación coincide con lo observado.
-    if numeros(f(exacto, exacto.observados, 2.0, 7.0, 50, 1e-6)).numel() < 50:
+    if aceptadas(exacto, 1e-6) < 50:
         return (
-            "Rechaza hasta las simulaciones idénticas a lo observado. ¿Se les suma un ruido? El "
-            "que hace falta ya lo pone simular."
+            "Rechaza hasta las simulaciones idénticas a lo observado. Se compara con los "
+            "observados lo que devuelve simular, tal cual: el ruido ya viene incluido."
         )
+    if not elegidas.any():
+        return "No se acepta ninguna. ¿Hay una distancia por fila, con dim=-1?"
     return "Las aceptadas no son las que quedan a una distancia euclídea ≤ ε de los observados."

@@ -26,15 +26,19 @@ def cobertura(f: Callable) -> None:
         (vector(1, 4, 2, 7, 0), vector(3, 6, 5, 9, 1), vector(2, 3, 4.5, 8.2, 0.4)),
         (torch.arange(7.0), 2 + torch.arange(7.0), vector(2.5, 0.5, 3.9, 5.2, 4.1, 9, 1)),
         (vector(-3, 10, 5), vector(-1, 20, 6), vector(-0.5, 11, 7)),
+        (vector(1, 6), vector(2, 9), vector(1.5, 7)),
     ]
     errores: dict[str, Callable] = {
         "Falta mirar el extremo superior.": lambda b, a, v: fraccion(b < v),
         "Falta mirar el extremo inferior.": lambda b, a, v: fraccion(v < a),
-        "Da siempre 1: deben cumplirse las dos condiciones, con &.": lambda *_: 1,
+        "Da siempre 1: se cuentan los que cumplen las dos condiciones, con &.": lambda *_: 1,
         "Da siempre 0: las condiciones son bajo ≤ verdadero y verdadero ≤ alto.": lambda *_: 0,
         "La condición sobre el extremo superior está al revés.": lambda b, a, v: fraccion(v > a),
         "La condición sobre el extremo inferior está al revés.": lambda b, a, v: fraccion(v < b),
         "Se pide una fracción, no una cantidad.": lambda b, a, v: correcta(b, a, v) * len(v),
+        "Da 1 si aciertan todos y 0 si no. Se pide la fracción: ni all(), ni la división //.": (
+            lambda b, a, v: correcta(b, a, v) == 1
+        ),
         "Se pide una fracción, no un porcentaje.": lambda b, a, v: correcta(b, a, v) * 100,
         "Se divide por n − 1, y va n.": lambda b, a, v: correcta(b, a, v) * len(v) / (len(v) - 1),
         "Las dos condiciones se combinan en cada experimento, antes de promediar.": (

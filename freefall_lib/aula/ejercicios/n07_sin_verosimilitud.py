@@ -81,6 +81,9 @@ def correccion(f: Callable) -> None:
     }
     correcta = con(pendiente)
     errores = {pista: con(b) for pista, b in pendientes.items()} | {
+        "Eso es la recta ajustada: cada valor g se corrige, no se reemplaza.": (
+            lambda v, s, o: v.mean() + pendiente(v, s) * (s - s.mean())
+        ),
         "Falta restar la estadística observada.": lambda v, s, o: correcta(v, s, 0),
         "A S se le resta la observada, no su media.": lambda v, s, o: correcta(v, s, s.mean()),
         "Esa es la corrección: falta restársela a los valores.": (
@@ -92,5 +95,5 @@ def correccion(f: Callable) -> None:
     v, s, observada = casos[0]
     corregidos = numeros(f(v, s, observada)).flatten()
     if corregidos.shape == v.shape and (b := (v - corregidos) / (s - observada)).std() < 1e-5:
-        formula = f"se corrige con b = {b[0]:.4g}, y la pendiente es {pendiente(v, s):.4g}"
+        formula = f"la pendiente de g contra S, b = {pendiente(v, s):.4g}, y se usa {b[0]:.4g}"
     cotejar(f, correcta, casos, errores, formula=formula)
