@@ -73,7 +73,10 @@ def test_cualquier_resultado_recibe_un_veredicto(ejercicio):
 @pytest.mark.parametrize(
     "bucle",
     [
+        "while True: pass",
         "while x > 0:\n        x += 1\n        print(x)",
+        "while True:\n        try:\n            x += 1\n        except:\n            continue",
+        "return [y for y in iter(int, 1) if y]",
     ],
 )
 def test_un_bucle_sin_fin_termina_con_una_pista(bucle, capsys):

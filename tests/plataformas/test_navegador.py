@@ -1,4 +1,4 @@
-"""Chromium contra el JupyterLab de `python curso.py`. Con CAPTURAS=carpeta guarda imágenes."""
+"""El aula en un navegador. Con CAPTURAS=carpeta recorre todo el curso y guarda imágenes."""
 
 import json
 import os
@@ -18,7 +18,10 @@ def test_sin_la_clave_no_se_entra(direccion):
         urllib.request.urlopen(direccion.split("/lab")[0] + "/api/contents")
 
 
-@pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
+RECORRIDAS = NOTEBOOKS if "CAPTURAS" in os.environ else NOTEBOOKS[3:4]
+
+
+@pytest.mark.parametrize("ruta", RECORRIDAS, ids=lambda ruta: ruta.stem)
 def test_deslizadores_formulas_y_soluciones(pagina, ejecutar_todo, ruta):
     ejecutar_todo(ruta.name)
     celdas = leer(ruta)["cells"]
@@ -57,3 +60,44 @@ def test_deslizadores_formulas_y_soluciones(pagina, ejecutar_todo, ruta):
         pagina.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         pagina.set_viewport_size({"width": 1250, "height": 16_000})
         pagina.locator(".jp-WindowedPanel-viewport").screenshot(path=f"{carpeta}/{ruta.stem}.png")
+
+
+DESLIZADOR = """h = [1, 2]
+def ver(ax, a):
+    ax.plot(h, [x / (2 - a) for x in h], label=r"$\\tau$")
+    ax.set(xlabel="altura", ylabel="tiempo")
+    return f"a = {a}, h = {h}"
+ff.explorar(ver, a=ff.deslizador("a", [0, 1, 2]))"""
+FIGURA = """for h in [0.5, 2.5]: pass
+with ff.figura() as ax:
+    ax.plot([0, 1])
+    ax.set(xlabel="x", ylabel="y")"""
+EJERCICIO = """def mi_rango(muestras, verdaderos):
+    while True:
+        muestras = muestras + verdaderos[0]
+ff.verificar("rango", mi_rango)"""
+
+
+def test_un_deslizador_no_se_desactualiza_ni_queda_mudo(pagina, ejecutar_celdas):
+    ejecutar_celdas(DESLIZADOR, FIGURA, EJERCICIO)
+    salidas = pagina.locator(".jp-OutputArea")
+    expect(salidas.filter(has_text="no termina")).to_contain_text("En mi_rango, línea")
+    figura = pagina.locator(".jp-RenderedImage img")
+    assert figura.evaluate("imagen => imagen.naturalWidth / imagen.width") == 2
+
+    explorador = pagina.locator(".widget-vbox")
+    control, imagen = explorador.locator(".noUi-handle"), explorador.locator("img")
+    control.press("ArrowRight")
+    expect(explorador).to_contain_text("a = 1, h = [1, 2]")
+    expect(imagen).to_have_accessible_name("Gráfico: tiempo en función de altura. Leyenda: tau.")
+    control.press("End")
+    expect(explorador).to_contain_text("ax.plot(h, [x / (2 - a)")
+    expect(imagen).to_be_hidden()
+    control.press("Home")
+    expect(imagen).to_be_visible()
+
+    pagina.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => 0)")
+    pagina.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    pagina.reload()
+    expect(salidas.filter(has_text="ejecutar todas las celdas")).to_be_visible()
+    expect(explorador).to_have_count(0)

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from types import FrameType, FunctionType
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -127,6 +128,12 @@ def _quedo_del_enunciado(error: Exception) -> bool:
     )
 
 
+@lru_cache
+def _salta_en_el_lugar(codigo: CodeType) -> bool:
+    """Un `while True: ...` de un solo renglón nunca cambia de línea: se lo sigue de cerca."""
+    return any("JUMP" in i.opname and i.argval == i.offset for i in dis.get_instructions(codigo))
+
+
 @contextmanager
 def _limite_de_lineas(funcion: Callable, limite: int) -> Iterator[None]:
     """Cuenta las líneas que ejecuta el estudiante, como lo haría un depurador."""
@@ -147,7 +154,10 @@ def _limite_de_lineas(funcion: Callable, limite: int) -> Iterator[None]:
             ultima = marco.f_lasti
             return en_cada_linea
 
-        return en_cada_linea if es_del_estudiante(marco, funcion) else None
+        if not es_del_estudiante(marco, funcion):
+            return None
+        marco.f_trace_opcodes = _salta_en_el_lugar(marco.f_code)
+        return en_cada_linea
 
     sys.settrace(al_entrar)
     try:
