@@ -9,6 +9,7 @@ dependencies:
   - pandas>=2.2
   - openpyxl>=3.1
   - beautifulsoup4>=4.12
+  - scipy>=1.13
   - tqdm>=4.66
   - pip
   - pip:

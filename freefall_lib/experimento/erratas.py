@@ -32,7 +32,7 @@ def tiempos_sospechosos(datos: Experimento, base: np.ndarray) -> list[int]:
         empatados = np.flatnonzero(p <= 1.001 * p.min())
         apartados.append(int(quedan[empatados[abs(residuos[empatados]).argmax()]]))
         # Cada dato apartado hace parecer más parejos a los que quedan: el umbral se endurece.
-        if p.min() * len(quedan) < FALSAS_ALARMAS / 3**ronda:
+        if p.min() * len(quedan) < FALSAS_ALARMAS / 2 / 3**ronda:
             confirmados = len(apartados)
     return sorted(apartados[:confirmados])
 

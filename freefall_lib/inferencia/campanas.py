@@ -11,7 +11,9 @@ class Campanas:
     def __init__(self, nube: Tensor, reparto: Tensor) -> None:
         """`reparto[k, i]` dice cuánto cuenta el punto i para la campana k."""
         self.incognitas = nube.shape[1]
-        self.nu = torch.tensor(7 + self.incognitas / 2, dtype=torch.float64)
+        # Si hacen falta muchas campanas, la posterior es traicionera: convienen colas más anchas.
+        nu = 7 + self.incognitas / 2 - len(reparto) / 3
+        self.nu = torch.tensor(nu, dtype=torch.float64)
         self.pesos = reparto.sum(dim=1) / reparto.sum()
         self.centros, self.formas = centro_y_forma(nube, reparto)
         self._inversas, self._chi2 = self.formas.inverse(), Chi2(self.nu)

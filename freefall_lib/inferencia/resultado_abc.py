@@ -74,7 +74,8 @@ class ResultadoABC(ResultadoConMuestras):
 
     def falla(self) -> str | None:
         """Lo que encontró el control. Que los datos sean raros puede tener ya otra explicación."""
-        return self._control.ancho or (None if super().duda() else self._control.rareza)
+        rareza = None if super().duda() else self._control.rareza
+        return " ".join(filter(None, [rareza, self._control.ancho])) or None
 
 
 @un_solo_hilo()

@@ -13,7 +13,8 @@ from .posterior import LogPosterior
 class SinBordes:
     """La misma posterior, como función de u.
 
-    Con dos bordes, x = a + (b − a) / (1 + e⁻ᵘ); con uno, x = borde ± eᵘ; sin ninguno, x = u.
+    Con dos bordes, x = a + (b − a) Φ(u), donde Φ es la acumulada de la normal: así un prior
+    uniforme se vuelve normal. Con uno, x = borde ± eᵘ. Sin ninguno, x = u.
     """
 
     def __init__(self, posterior: LogPosterior) -> None:
@@ -40,11 +41,13 @@ class SinBordes:
     def a_u(self, x: Tensor) -> Tensor:
         """La transformación inversa."""
         fraccion = ((x - self.borde) / self.escala).clamp(min=1e-300)
-        u = torch.where(self.dos, fraccion.clamp(max=1 - 1e-15).logit(), fraccion.log())
+        u = torch.where(
+            self.dos, torch.special.ndtri(fraccion.clamp(max=1 - 1e-15)), fraccion.log()
+        )
         return torch.where(self.alguno, u, x)
 
     def _transformar(self, u: Tensor) -> tuple[Tensor, Tensor]:
         """x y ln |dx/du|, salvo una constante."""
-        freno = torch.nn.functional.softplus(u) * self.dos  # ln(1 + eᵘ), si hay un segundo borde.
-        x = torch.where(self.alguno, self.borde + self.escala * torch.exp(u - freno), u)
-        return x, (u - 2 * freno) * self.alguno
+        fraccion = torch.where(self.dos, torch.erfc(-u / 2**0.5) / 2, torch.exp(u))
+        x = torch.where(self.alguno, self.borde + self.escala * fraccion, u)
+        return x, torch.where(self.dos, -(u**2) / 2, u) * self.alguno

@@ -43,17 +43,23 @@ def templar(posterior: SinBordes) -> Iterator[tuple[float, Tensor]]:
         yield beta, nube
 
 
-SORTEOS, PUNTOS = 4096, 1024  # Con cuántos puntos se rastrea el prior, y con cuántos se sigue.
+PUNTOS = 1024  # Los de la nube, después del primer rastreo del prior.
 MAXIMO_DE_CAMPANAS = 16
 
 
 def sorteos_posibles(posterior: SinBordes) -> Tensor:
     """Puntos del prior con los que los datos no son imposibles."""
-    for intentos in SORTEOS, 128 * SORTEOS:
-        nube = posterior.a_u(posterior.original.prior.muestrear(intentos))
+    prior = posterior.original.prior
+    # Con una o dos incógnitas, un rastreo más denso todavía ayuda a dar con un pico angosto.
+    cantidad = PUNTOS * (16 if len(prior.bajo) <= 2 else 4)
+    nube = posterior.a_u(prior.muestrear(cantidad))
+    if posterior(nube[:256]).isfinite().all():
+        return nube
+    for intentos in cantidad, 512 * PUNTOS:
+        nube = posterior.a_u(prior.muestrear(intentos))
         nube = nube[posterior(nube).isfinite()]
         if len(nube) >= 64:
-            return nube[:SORTEOS]
+            return nube[:cantidad]
     raise ValueError(
         "La verosimilitud es cero o NaN en casi todo el prior: revisar su fórmula y los límites."
     )

@@ -19,7 +19,7 @@ def test_coinciden_con_arviz(rho, cadenas, pasos, corrimiento):
     x = autorregresiva(rho, cadenas, pasos)
     x[0] += corrimiento
     assert ff.ess(x) == pytest.approx(arviz.ess(x, method="mean"), rel=0.03)
-    assert ff.r_hat(x) == pytest.approx(arviz.rhat(x, method="split"))
+    assert ff.r_hat(x) == pytest.approx(arviz.rhat(x), abs=2e-4)
     assert ff.error_mc(x) == pytest.approx(arviz.mcse(x), rel=0.02)
     assert ff.autocorrelacion(x[0]).numpy() == pytest.approx(arviz.autocorr(x[0]), abs=1e-9)
 
@@ -28,7 +28,20 @@ def test_arviz_sin_opciones_opina_lo_mismo_de_una_corrida(modelo):
     mcmc = ff.metropolis_hastings(modelo, semilla=1)
     muestras = mcmc.muestras("g").numpy()
     assert mcmc.ess("g") == pytest.approx(arviz.ess(muestras), rel=0.05)
-    assert mcmc.r_hat("g") == pytest.approx(arviz.rhat(muestras), abs=0.005)
+    assert mcmc.r_hat("g") == pytest.approx(arviz.rhat(muestras), abs=2e-4)
+
+
+def test_r_hat_nota_una_cadena_mas_angosta():
+    x = autorregresiva(0, 4, 1000)
+    x[0] /= 10
+    assert ff.r_hat(x) == pytest.approx(arviz.rhat(x), abs=2e-4) and ff.r_hat(x) > 1.2
+
+
+def test_las_muestras_van_a_pandas_y_a_arviz(modelo):
+    mcmc = ff.metropolis_hastings(modelo, semilla=1)
+    assert mcmc.tabla()["g"].mean() == pytest.approx(mcmc.resumen("g").media)
+    resumen = arviz.summary(mcmc.arreglos(), round_to="none")
+    assert resumen["r_hat"]["g"] == pytest.approx(mcmc.r_hat("g"), abs=2e-4)
 
 
 def test_ess_de_una_autorregresiva():

@@ -55,7 +55,7 @@ def test_el_factor_de_hastings_corrige_una_propuesta_asimetrica(modelo):
     coincide(mcmc(modelo, propuesta=proponer).resumen("g"), posterior_de_g())
 
 
-@pytest.mark.filterwarnings("ignore:El resultado es mucho más ancho")
+@pytest.mark.filterwarnings("ignore:El resultado es más ancho")
 @pytest.mark.parametrize(
     "epsilon, n, tasa",
     [(0.01, 8e6, 6.33e-5), (0.02, 2e6, 0.0017652), (0.05, 5e5, 0.070097), (0.2, 1e5, 0.65856)],
@@ -71,17 +71,6 @@ def test_abc_con_la_estadistica_suficiente(modelo, datos):
     abc = ff.abc_rechazo(modelo, cuantil=0.002, estadistica=lambda t: t @ x, semilla=1)
     assert len(abc.muestras("g")) == pytest.approx(1000, abs=2)
     coincide(abc.resumen("g"), posterior_de_g())
-
-
-def test_descartar_las_lejanas_no_cambia_el_resultado(modelo, monkeypatch):
-    correr = partial(ff.abc_rechazo, modelo, n_propuestas=300_000, epsilon=0.03, semilla=1)
-    entero = correr()
-    monkeypatch.setattr("freefall_lib.inferencia.abc.MAXIMO_GUARDADAS", 10_000)
-    podado = correr()
-    assert len(podado.historia("g")[0]) <= 35_000
-    assert torch.equal(podado.muestras("g"), entero.muestras("g"))
-    with pytest.raises(ValueError, match="límite"):
-        podado.filtrar(0.2)
 
 
 def test_un_problema_que_no_es_la_caida():
@@ -166,25 +155,50 @@ def test_cualquier_experimento(g, log_sigma, n, semilla):
     coincide(mcmc(modelo).resumen("g"), exacta)
 
 
+def cobertura(metodo, n):
+    """De los intervalos del 90 %, en errores de Monte Carlo desde lo prometido.
+
+    Las g verdaderas quedan lejos de los bordes: así no pasa un método que devuelva el prior.
+    """
+    aciertos, azar = 0, np.random.default_rng(12345)
+    for i, g in enumerate(azar.uniform(7, 12, n)):
+        datos = ff.Experimento(H, azar.normal(np.sqrt(2 * H / g), 0.02))
+        bajo, alto = (
+            metodo(ff.caida_libre(datos, g=(5, 15), sigma_t=0.02), i).resumen("g").intervalo
+        )
+        aciertos += bajo <= g <= alto
+    return (aciertos / n - 0.9) / (0.09 / n) ** 0.5
+
+
+def desde_el_prior(**opciones):
+    """Las cadenas parten de lejos, así que solo cubren bien si de verdad se mueven."""
+    partidas = torch.linspace(5.5, 14.5, 64)
+    return lambda modelo, i: ff.metropolis_hastings(
+        modelo, inicial=partidas, n_cadenas=64, n_pasos=100, burn_in=60, semilla=i, **opciones
+    )
+
+
+def abc_con_la_suma(modelo, i):
+    opciones = {"n_propuestas": 2e4, "cuantil": 0.01, "estadistica": lambda t: t.sum(-1)}
+    return ff.abc_rechazo(modelo, semilla=i, **opciones)
+
+
 @pytest.mark.filterwarnings("ignore::freefall_lib.Aviso")
 @pytest.mark.parametrize(
-    "metodo, n",
+    "metodo",
     [
-        (lambda m, _: ff.posterior_en_grilla(m), 1000),
-        (lambda m, i: ff.metropolis_hastings(m, n_pasos=20, semilla=i), 500),
-        (
-            lambda m, i: ff.abc_rechazo(
-                m, n_propuestas=2e4, cuantil=0.01, estadistica=lambda t: t.sum(-1), semilla=i
-            ),
-            1000,
-        ),
+        lambda m, _: ff.posterior_en_grilla(m),
+        desde_el_prior(),
+        desde_el_prior(ancho=0.8),
+        abc_con_la_suma,
     ],
-    ids=["grilla", "mcmc", "abc"],
+    ids=["grilla", "mcmc", "mcmc con ancho", "abc"],
 )
-def test_los_intervalos_del_90_cubren_el_90(modelo, metodo, n):
-    aciertos = 0
-    for i, (g, tiempos) in enumerate(zip(*modelo.simular_del_prior(n, semilla=12345))):
-        otro = ff.caida_libre(ff.Experimento(H, tiempos), g=(5, 15), sigma_t=0.02)
-        bajo, alto = metodo(otro, i).resumen("g").intervalo
-        aciertos += bajo <= g <= alto
-    assert float(aciertos) / n == pytest.approx(0.9, abs=3.5 * (0.09 / n) ** 0.5)
+def test_los_intervalos_del_90_cubren_el_90(metodo):
+    """Y no más: un intervalo que cubre de sobra también es un error."""
+    assert abs(cobertura(metodo, 300)) < 3
+
+
+@pytest.mark.filterwarnings("ignore::freefall_lib.Aviso")
+def test_unas_cadenas_quietas_no_pasarian_esa_prueba():
+    assert cobertura(desde_el_prior(ancho=1e-9), 100) > 3

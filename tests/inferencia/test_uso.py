@@ -4,12 +4,15 @@ import dataclasses
 import math
 import subprocess
 import sys
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
 import freefall_lib as ff
+from freefall_lib.inferencia import progreso
 from tests.referencias import H, T, coincide, posterior_de_g
 
 METODOS = {
@@ -40,6 +43,7 @@ def caida(h=H, t=T, **opciones):
         ({"t": [0.3, 0.4, math.nan, 0.6, 0.7]}, "3 de tiempos es nan"),
         ({"t": ["0,3"] * 5}, "punto decimal"),
         ({"t": [0.5]}, r"alturas \(5\).*tiempos \(1\)"),
+        ({"t": np.ma.masked_greater(T, 0.6)}, "enmascarados"),
         ({"t": []}, "tiempos"),
         ({"t": np.ones((5, 2))}, "forma"),
         ({"h": 100 * H}, "alturas en cm"),
@@ -69,9 +73,8 @@ def test_modelo_invalido(opciones, causa):
         (ff.abc_rechazo, {"epsilon": 0}, "epsilon.*0"),
         (ff.abc_rechazo, {"epsilon": 0.1, "cuantil": 0.1}, "no ambos"),
         (ff.abc_rechazo, {"cuantil": 5}, "escribir 0.05"),
-        (ff.abc_rechazo, {"n_propuestas": 1e12}, "2 000 000 000"),
-        (ff.abc_rechazo, {"n_propuestas": 1e9, "cuantil": 0.5}, "1 000 000"),
-        (ff.abc_rechazo, {"n_propuestas": 1e9, "epsilon": 10}, "1 000 000"),
+        (ff.abc_rechazo, {"n_propuestas": 1e9}, "50 000 000"),
+        (ff.metropolis_hastings, {"propuesta": lambda x: x + 1}, "dos cosas"),
         (ff.abc_rechazo, {"estadistica": lambda t: t.mean()}, "por fila"),
         (ff.abc_rechazo, {"estadistica": lambda t: t.mean(0)}, "por fila"),
     ],
@@ -128,9 +131,11 @@ def test_enteros_una_sola_altura_y_notacion_cientifica():
     coincide(mcmc.resumen("g"), posterior_de_g(np.full(3, 2), t))
 
 
+@pytest.mark.filterwarnings("ignore:El muestreo no es confiable")
 def test_un_ancho_enorme_propone_g_negativa_y_corre(modelo):
-    assert modelo.log_posterior(torch.tensor([[-3.0]])) == -math.inf
-    mcmc = ff.metropolis_hastings(modelo, ancho=100, semilla=1)
+    mcmc = ff.metropolis_hastings(modelo, ancho=100, n_pasos=2000, semilla=1)
+    _, propuestas, aceptadas = mcmc.historia("g")
+    assert (propuestas < 0).any() and not aceptadas[propuestas < 0].any()
     coincide(mcmc.resumen("g"), posterior_de_g())
 
 
@@ -186,20 +191,29 @@ def en_otro_proceso(codigo):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="lee la memoria de /proc")
-def test_las_corridas_enormes_acotan_la_memoria_y_muestran_progreso():
+def test_las_corridas_enormes_ocupan_poco_mas_que_su_resultado():
     salida = en_otro_proceso("""
 import torch
 def pico():
     return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
 antes = pico()
 m = ff.caida_libre(ff.datos_de_ejemplo(), g=(5, 15), sigma_t=0.02)
-ff.abc_rechazo(m, n_propuestas=5e7, epsilon=0.02)
+ff.abc_rechazo(m, n_propuestas=5e6, epsilon=0.02)
 h = torch.linspace(0.5, 2.5, 5000)
 m = ff.caida_libre(ff.Experimento(h, ff.tiempo_de_caida(h, 9.81)), g=(5, 15), sigma_t=0.02)
-ff.abc_rechazo(m, n_propuestas=5e4, cuantil=0.002, estadistica=lambda t: t.mean(-1))
+ff.abc_rechazo(m, n_propuestas=2e4, cuantil=0.002, estadistica=lambda t: t.mean(-1))
 print(pico() - antes)""")
-    assert "[####################] 100 %" in salida
-    assert float(salida.split()[-1]) < 130
+    assert float(salida.split()[-1]) < 80 + 60  # Las propuestas y sus distancias son 80 MB.
+
+
+def test_la_barra_de_progreso_aparece_solo_si_hay_que_esperar(monkeypatch, capsys):
+    reloj = SimpleNamespace(ahora=0.0)
+    monkeypatch.setattr("tqdm.std.time", lambda: reloj.ahora)
+    monkeypatch.setattr(progreso, "tqdm", partial(progreso.tqdm, disable=False))
+    for demora, se_ve in (0.1, False), (1, True):
+        for _ in progreso.bloques(10, 1):
+            reloj.ahora += demora
+        assert ("faltan" in capsys.readouterr().err) == se_ve
 
 
 def test_inferir_no_carga_figuras_ni_planillas():

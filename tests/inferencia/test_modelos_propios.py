@@ -1,0 +1,148 @@
+"""Modelos como los escribe la gente: corren, o el mensaje nombra la causa."""
+
+import copy
+import math
+import pickle
+
+import numpy as np
+import pytest
+import torch
+from scipy import stats
+from torch import distributions as dist
+
+import freefall_lib as ff
+from tests.referencias import coincide, por_cuadratura
+
+METODOS = {
+    "grilla": ff.posterior_en_grilla,
+    "mcmc": lambda modelo: ff.metropolis_hastings(modelo, semilla=1),
+    "abc": lambda modelo: ff.abc_rechazo(modelo, semilla=1),
+}
+con_los_tres = pytest.mark.parametrize("metodo", METODOS.values(), ids=METODOS)
+doble = torch.DoubleTensor
+
+
+def medido(prior, valor, ruido):
+    return ff.Modelo(
+        {"a": prior},
+        [valor],
+        lambda a: a + ruido * torch.randn_like(a),
+        lambda a: -(((a - valor) / ruido) ** 2) / 2,
+    )
+
+
+@con_los_tres
+def test_un_prior_log_uniforme(metodo):
+    prior = dist.TransformedDistribution(dist.Uniform(math.log(0.01), 2.0), dist.ExpTransform())
+    x = np.linspace(0.01, math.e**2, 100_001)
+    exacta = por_cuadratura(x, stats.norm(1, 0.25).pdf(x) / x)
+    coincide(metodo(medido(prior, 1, 0.25)).resumen("a"), exacta)
+
+
+@con_los_tres
+@pytest.mark.parametrize(
+    "prior", [dist.Normal(torch.zeros(1), 1), dist.Independent(dist.Normal(torch.zeros(1), 1), 1)]
+)
+def test_un_prior_de_forma_uno(metodo, prior):
+    coincide(metodo(medido(prior, 1, 1)).resumen("a"), stats.norm(0.5, 0.5**0.5))
+
+
+@con_los_tres
+def test_la_velocidad_de_la_luz(metodo):
+    c = 299_792_458
+    r = metodo(medido(dist.Normal(doble([c]), 5), c + 4, 5)).resumen("a")
+    assert (r.media - c, r.desvio) == pytest.approx((2, 5 / 2**0.5), abs=0.02 + 5 * r.error_mc)
+
+
+@con_los_tres
+def test_un_valor_diminuto_sale_en_notacion_cientifica(metodo):
+    r = metodo(medido((0, 1e-18), 1.6e-19, 2e-20)).resumen("a")
+    assert repr(r).startswith(("a = 1.6", "a = 1.5")) and repr(r).count("e-19") == 4
+
+
+@con_los_tres
+@pytest.mark.parametrize("prior", [(0, 1), dist.Beta(1.0, 1.0)])
+def test_un_simulador_de_enteros_y_una_probabilidad_pegada_al_uno(metodo, prior):
+    def simular(p):
+        return (torch.rand(len(p), 10) < p).sum(1)
+
+    modelo = ff.Modelo({"p": prior}, [10], simular, lambda p: 10 * p.log())
+    coincide(metodo(modelo).resumen("p"), stats.beta(11, 1))
+
+
+@pytest.mark.parametrize(
+    "prior, causa",
+    [
+        (stats.norm(0, 1), "es de SciPy"),
+        (dist.Normal(299_792_458.0, 5.0), "set_default_dtype"),
+        (dist.Normal(torch.zeros(2), 1), "una sola variable"),
+        (dist.Poisson(3.0), "continuo"),
+    ],
+)
+def test_un_prior_que_no_sirve(prior, causa):
+    with pytest.raises(ValueError, match=causa):
+        medido(prior, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "simular, causa",
+    [
+        (lambda a: a + torch.randn(2), "mismo ruido en todas las filas"),
+        (lambda a: math.sqrt(a) + torch.randn(2), "un solo valor"),
+        (lambda a: torch.randn(2) if a > 1 else torch.zeros(2), "un solo valor"),
+        (lambda b: b, "con estos nombres: a"),
+        (lambda a: None, "return"),
+    ],
+)
+def test_un_simulador_mal_escrito(simular, causa):
+    modelo = ff.Modelo({"a": (0, 4)}, [1, 2], simular)
+    for usar in ff.abc_rechazo, lambda m: m.simular_del_prior(10):
+        with pytest.raises(ValueError, match=causa):
+            usar(modelo)
+
+
+def test_un_error_ajeno_llega_tal_cual():
+    with pytest.raises(RuntimeError, match="size of tensor"):
+        ff.abc_rechazo(ff.Modelo({"a": (0, 4)}, [1, 2], lambda a: torch.ones(2) + torch.ones(3)))
+
+
+@pytest.mark.parametrize(
+    "metodo", [ff.posterior_en_grilla, lambda m: ff.metropolis_hastings(m, ancho=1, inicial=0.5)]
+)
+@pytest.mark.parametrize(
+    "sin_log", [lambda a: torch.exp(-(((a - 0.4) / 0.05) ** 2)), lambda a: a**7 * (1 - a) ** 3]
+)
+def test_una_verosimilitud_sin_logaritmo(metodo, sin_log):
+    with pytest.raises(ValueError, match="faltarle el logaritmo"):
+        metodo(ff.Modelo({"a": (0, 1)}, [0], None, sin_log))
+
+
+@pytest.mark.parametrize("log_v", [lambda a: 0 * a, lambda a: 3 * a, lambda a: 50 - (a - 0.5) ** 2])
+def test_un_logaritmo_positivo_no_se_confunde_con_eso(log_v):
+    x = np.linspace(0, 1, 10_001)
+    grilla = ff.posterior_en_grilla(ff.Modelo({"a": (0, 1)}, [0], None, log_v))
+    coincide(grilla.resumen("a"), por_cuadratura(x, np.exp(log_v(x))))
+
+
+@con_los_tres
+def test_el_costo_cuenta_todo(metodo):
+    filas, base = [], medido((-5, 5), 1, 0.5)
+
+    def contando(funcion):
+        return lambda a: filas.append(len(a)) or funcion(a)
+
+    modelo = ff.Modelo(base.priors, [1], contando(base.simular), contando(base.log_verosimilitud))
+    assert metodo(modelo).costo == sum(filas)
+
+
+@con_los_tres
+@pytest.mark.parametrize("copiar", [copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))])
+def test_un_resultado_se_puede_copiar_y_guardar(metodo, copiar, modelo):
+    resultado = metodo(modelo)
+    copia = copiar(resultado)
+    assert repr(copia) == repr(resultado) == repr(metodo(copia.modelo))
+
+
+def test_comparar_no_es_un_str_que_colab_mostraria_entre_comillas(modelo):
+    tabla = ff.comparar({"grilla": ff.posterior_en_grilla(modelo)}, "g")
+    assert not isinstance(tabla, str) and str(tabla) == repr(tabla) and "\ngrilla " in str(tabla)
