@@ -72,7 +72,9 @@ class Explorador(Caja):
         self._anterior: Lienzo | None = None
         self.texto = widgets.HTML(layout={"min_height": "4.5em", "max_width": "100%"})
         self.imagen = widgets.Image(format="png", layout={"max_width": "100%"})
-        super().__init__([*controles.values(), self.imagen, self.texto])
+        # Image no admite un texto alternativo: los lectores de pantalla lo encuentran a su lado.
+        self._alternativo = widgets.HTML(layout={"height": "1px", "overflow": "hidden"})
+        super().__init__([*controles.values(), self.imagen, self._alternativo, self.texto])
         self.layout.align_items = "flex-start"
         for control in controles.values():
             control.observe(self._actualizar, "value")
@@ -89,7 +91,7 @@ class Explorador(Caja):
                 self.imagen.value, self.descripcion = b"", "Sin figura."
                 texto = f"Sin resultado. {self._explicar(error)}"
             mensajes.append("" if texto is None else texto)
-        self.imagen.tooltip = self.descripcion  # ipywidgets 7 lo ignora.
+        self._alternativo.value = f'<p role="img" aria-label="{html.escape(self.descripcion)}"></p>'
         self.imagen.layout.width = f"{lienzo.ancho}px"
         self.imagen.layout.display = None if self.imagen.value else "none"
 
