@@ -36,7 +36,9 @@ def test_las_copias_para_colab(tmp_path, opciones):
         fuente(celdas[1])
         + "\nimport freefall_lib as ff; print(ff.__file__, len(ff.datos_de_fotopuertas()))"
     )
-    salida = subprocess.check_output([sys.executable, "-I", "-c", codigo], cwd=tmp_path, text=True)
+    salida = subprocess.check_output(
+        [sys.executable, "-I"], input=codigo.encode(), cwd=tmp_path
+    ).decode()
     assert str(RAIZ / "freefall_lib") not in salida and salida.split()[-1] == "119"
     assert (Path(salida.rsplit(maxsplit=1)[0]).parent / "experimento/puente.LICENSE").exists()
 
