@@ -20,7 +20,9 @@ def linea_culpable(error: BaseException, funcion: Callable) -> str:
     for marco, numero in reversed(list(traceback.walk_tb(error.__traceback__))):
         if es_del_estudiante(marco, funcion):
             linea = linecache.getline(marco.f_code.co_filename, numero).strip()
-            donde = f"En {marco.f_code.co_name}, línea {numero}"
+            partes = marco.f_code.co_qualname.split(".")  # Sin los <listcomp> ni los <lambda>.
+            funciones = [parte for parte in partes if parte.isidentifier()] or ["la función"]
+            donde = f"En {funciones[-1]}, línea {numero}"
             return f"{donde}:\n    {linea}" if linea else f"{donde}."
     return ""
 

@@ -1,5 +1,6 @@
 """Verifica los ejercicios. Cada notebook tiene aquí un archivo, que contiene las respuestas."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +30,8 @@ class Veredicto:
         return self.correcto
 
     def __repr__(self) -> str:
-        return self.mensaje
+        lineas = self.mensaje.splitlines()  # Jupyter cortaría las largas en medio de una palabra.
+        return "\n".join(textwrap.fill(linea, 90) for linea in lineas)
 
 
 def verificar(
