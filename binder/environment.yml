@@ -7,6 +7,7 @@ dependencies:
   - ipywidgets=8.1.8
   - matplotlib-base>=3.10
   - pandas>=2.2
+  - scipy>=1.13
   - openpyxl>=3.1
   - beautifulsoup4>=4.12
   - scipy>=1.13

@@ -129,6 +129,11 @@ def en_binder(tmp_path_factory):
     return copia
 
 
+def test_binder_trae_todo_lo_que_importa_la_biblioteca(en_binder):
+    codigo = "import freefall_lib as ff; print(all(getattr(ff, n) for n in ff.__all__))"
+    assert correr(BINDER, "-c", codigo, en="/").strip() == "True"
+
+
 def test_binder_tiene_un_jupyterlab_que_no_mezcla_deslizadores_con_celdas():
     version = correr(BINDER, "-m", "jupyterlab", "--version", en="/")
     assert Version(version) >= Version("4.7")
