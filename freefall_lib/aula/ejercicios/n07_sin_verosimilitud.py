@@ -5,7 +5,7 @@ from collections.abc import Callable
 from torch import Tensor
 
 from .cotejo import cotejar, prueba, vector
-from .respuesta import numeros
+from .respuesta import exigir, numeros
 
 
 @prueba
@@ -97,3 +97,43 @@ def correccion(f: Callable) -> None:
     if corregidos.shape == v.shape and (b := (v - corregidos) / (s - observada)).std() < 1e-5:
         formula = f"la pendiente de g contra S, b = {pendiente(v, s):.4g}, y se usa {b[0]:.4g}"
     cotejar(f, correcta, casos, errores, formula=formula)
+
+
+@prueba
+def perdida(f: Callable) -> None:
+    def con(formula: Callable) -> Callable:
+        def relativa(medias: Tensor, desvios: Tensor, verdaderos: Tensor) -> Tensor:
+            perfecta = numeros(formula(verdaderos, desvios**0, verdaderos))  # La constante.
+            exigir(perfecta.numel() == 1, "Se pide un solo número: el promedio de los términos.")
+            return numeros(formula(medias, desvios, verdaderos)) - perfecta
+
+        return relativa
+
+    def termino(m: Tensor, d: Tensor, v: Tensor) -> Tensor:
+        return (v - m) ** 2 / (2 * d**2)
+
+    def correcta(m: Tensor, d: Tensor, v: Tensor) -> Tensor:
+        return (termino(m, d, v) + d.log()).mean()
+
+    casos = [
+        (vector(9, 10.5, 12), vector(0.5, 2, 0.3), vector(9.4, 8, 12.2)),
+        (vector(0.7, 1.1), vector(0.2, 0.4), vector(0.2, 1.4)),
+    ]
+    errores = {
+        "Falta ln desvío, que castiga la vaguedad.": lambda m, d, v: termino(m, d, v).mean(),
+        "ln desvío se suma; no se resta.": lambda m, d, v: (termino(m, d, v) - d.log()).mean(),
+        "Falta el factor ½.": lambda m, d, v: (2 * termino(m, d, v) + d.log()).mean(),
+        "El desvío que divide va al cuadrado.": (
+            lambda m, d, v: (d * termino(m, d, v) + d.log()).mean()
+        ),
+        "Se pide el promedio, no la suma.": lambda m, d, v: len(m) * correcta(m, d, v),
+        "El signo está al revés: la pérdida es −ln q.": lambda m, d, v: -correcta(m, d, v),
+    }
+    cotejar(
+        con(f),
+        con(correcta),
+        casos,
+        {pista: con(mala) for pista, mala in errores.items()},
+        que="sin la constante",
+        formula="el promedio de (verdadero − media)² / (2 desvío²) + ln desvío",
+    )
