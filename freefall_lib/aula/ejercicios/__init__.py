@@ -13,6 +13,7 @@ from . import (  # noqa: F401
     n05_comparacion,
     n06_datos_reales,
     n07_sin_verosimilitud,
+    n08_modelo_propio,
 )
 from .ambiente import como_en_el_curso
 from .cotejo import PRUEBAS, cotejar
