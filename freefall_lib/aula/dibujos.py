@@ -151,11 +151,11 @@ def dibujar_distancias(
 ) -> None:
     """La distancia contra la propuesta, con la línea de ε. La leyenda dice cuántas se dibujan."""
     valores, distancias = (x.numpy() for x in abc.historia(nombre))
-    epsilon = epsilon or abc.epsilon
+    epsilon, propuestas = epsilon or abc.epsilon, round(abc.n_aceptadas / abc.tasa_aceptacion)
     aceptadas = np.flatnonzero(distancias <= epsilon)
     rechazadas = np.flatnonzero(distancias > epsilon)
     for cuales, total, color, suerte in [
-        (rechazadas[:1500], abc.costo - len(aceptadas), "silver", "rechazadas"),
+        (rechazadas[:1500], propuestas - len(aceptadas), "silver", "rechazadas"),
         (aceptadas[:500], len(aceptadas), NARANJA, "aceptadas"),
     ]:
         etiqueta = f"{suerte} (se ven {miles(len(cuales))} de {miles(total)})"
