@@ -32,8 +32,8 @@ class Caida:
     def simular(self, **incognitas: Tensor) -> Tensor:
         """Un experimento por fila."""
         ideales, sigma = self.predecir(incognitas)
-        ruido = torch.randn(torch.broadcast_shapes(ideales.shape, sigma.shape), dtype=torch.float64)
-        return ideales + sigma.where(sigma > 0, math.nan) * ruido
+        ideales, sigma = torch.broadcast_tensors(ideales, sigma.where(sigma > 0, math.nan))
+        return ideales + sigma * torch.randn_like(ideales)
 
     def predecir(self, incognitas: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Los tiempos sin ruido, y el desvío del ruido."""

@@ -47,14 +47,18 @@ class Cadenas:
 
     def avanzar_hasta(self, meta: int) -> None:
         """Sigue anotando pasos hasta tener `meta`."""
-        tramos = [(self.estados, self.propuestas, self.aceptadas)]
-        for bloque in bloques(meta - len(self.estados), 100):
+        faltan = meta - len(self.estados)
+        self.estados, self.propuestas, self.aceptadas = anotado = [
+            torch.cat([viejo, viejo.new_empty(faltan, *viejo.shape[1:])])
+            for viejo in (self.estados, self.propuestas, self.aceptadas)
+        ]
+        for bloque in bloques(faltan, 100):
             pasos = islice(self._pasos, bloque.stop - bloque.start)
             estados, propuestas, aceptadas = map(torch.stack, zip(*pasos))
             if self.es_automatica:
                 estados, propuestas = self.sin_bordes.a_x(estados), self.sin_bordes.a_x(propuestas)
-            tramos.append((estados, propuestas, aceptadas))
-        self.estados, self.propuestas, self.aceptadas = map(torch.cat, zip(*tramos))
+            for lugar, nuevos in zip(anotado, (estados, propuestas, aceptadas)):
+                lugar[-faltan:][bloque] = nuevos
 
     def reajustar(self) -> None:
         """Ajusta la propuesta a lo que recorrieron las cadenas, que siguen desde donde están."""
