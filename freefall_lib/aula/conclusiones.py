@@ -65,15 +65,15 @@ def tierra(informe: "Informe") -> str | None:
         )
     if bajo > TIERRA[1]:
         causas = (
-            "La suben una pelota que ya se mueve cuando arranca el reloj (declarar h0), unas alturas "
-            "anotadas de más o un video con menos cuadros por segundo que los supuestos."
+            "La suben una pelota que ya se mueve cuando arranca el reloj (declarar h0), unas "
+            "alturas anotadas de más o un video con menos cuadros por segundo que los supuestos."
         )
     elif (informe.todos.tiempos > 1.8 * tiempo_sin_ruido(informe.todos.alturas, 9.8)).all():
         causas = "Todos los tiempos son muy largos: ¿son de un video en cámara lenta?"
     else:
         causas = (
-            "La bajan el aire, si la pelota es liviana (declarar k), unas alturas anotadas de menos "
-            "o un video con más cuadros por segundo que los supuestos."
+            "La bajan el aire, si la pelota es liviana (declarar k), unas alturas anotadas de "
+            "menos o un video con más cuadros por segundo que los supuestos."
         )
     por_poco = abs(informe.g.media - 9.8) < min(2.3 * informe.g.desvio, 0.5)
     azar = " Es por poco: a un grupo de cada diez le pasa por azar." if por_poco else ""
@@ -96,8 +96,8 @@ def supuestos(informe: "Informe") -> str:
             f"contó con pasos de {1000 * grupos.paso:.3g} ms."
         )
     return (
-        f"Supuestos: {'; '.join(frases)}. Cada tiempo lleva un retardo común a todos, un error común "
-        f"a su altura y un ruido propio.{reloj}"
+        f"Supuestos: {'; '.join(frases)}. Cada tiempo lleva un retardo común a todos, un error "
+        f"común a su altura y un ruido propio.{reloj}"
     )
 
 
@@ -117,17 +117,15 @@ def ideal(informe: "Informe") -> str:
     """La recta por el origen con propagación de errores, como en la notebook 2."""
     x, t = (2 * informe.datos.alturas).sqrt(), informe.datos.tiempos
     pendiente = float(x @ t / (x @ x))
-    varianza = max(
-        ((t - pendiente * x) ** 2).sum() / (len(t) - 1), PorAltura(informe.datos).paso ** 2 / 12
-    )
-    error = math.sqrt(varianza / (x @ x))
+    varianza = float(((t - pendiente * x) ** 2).sum()) / (len(t) - 1)
+    error = math.sqrt(max(varianza, PorAltura(informe.datos).paso ** 2 / 12) / (x @ x))
     g, desvio = pendiente**-2, 2 * error / pendiente**3
     texto = (
-        f"Modelo ideal: habría dado {' ± '.join(redondear([g, desvio], desvio / 5))} m/s², que vale "
-        "solo si no hay más error que el ruido."
+        f"Modelo ideal: habría dado {' ± '.join(redondear([g, desvio], desvio / 5))} m/s², que "
+        "vale solo si no hay más error que el ruido."
     )
     if abs(g - np.clip(g, *TIERRA)) > max(5 * desvio, 0.3):
-        texto += " No es la g de la Tierra: hay algún error sistemático, que puede ser el retardo u otro."
+        texto += " No es la g de la Tierra: hay algún error sistemático, el retardo u otro."
     return texto
 
 
@@ -148,8 +146,8 @@ def alturas(informe: "Informe") -> str:
         donde = f" (línea{'s' * (len(lineas) > 1)} {str(lineas)[1:-1]})" if lineas else ""
         causa = f"Sin la de {altura:g} m{donde}, las demás concuerdan: ¿está bien anotada?"
     return (
-        f"Alturas: discrepan unas {veces:.0f} veces más de lo que cabe esperar de sus repeticiones, "
-        f"y eso ensanchó el intervalo. {causa}"
+        f"Alturas: discrepan unas {veces:.0f} veces más de lo que cabe esperar de sus "
+        f"repeticiones, y eso ensanchó el intervalo. {causa}"
     )
 
 

@@ -24,7 +24,7 @@ from .lienzo import figura
 
 
 class Informe:
-    """`g` es el valor a entregar; `ajuste`, la posterior de `modelo`; `datos`, los que se usaron."""
+    """`g` es el valor a entregar; `ajuste`, la posterior de `modelo`; `datos`, los usados."""
 
     def __init__(self, datos: Experimento, semilla: int | None = 0, **declarados: Any) -> None:
         if not isinstance(datos, Experimento):

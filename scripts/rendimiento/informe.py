@@ -17,9 +17,7 @@ ALARMAS = "Revisar:", "Alturas: discrepan", "distinto de cero", "error sistemát
 
 
 def calibrar(cantidad: int) -> None:
-    print(
-        "| Laboratorio | Cubre | Medio ancho | Erratas | Alturas | Retardo | Sistemático | Aviso | Alguna |"
-    )
+    print("| Laboratorio | Cubre | Medio ancho |", *(f"{a} |" for a in ALARMAS), "Alguna |")
     for nombre, (simular, declarados) in LABORATORIOS.items():
         filas = []
         for semilla in range(cantidad):

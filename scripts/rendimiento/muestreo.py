@@ -68,7 +68,7 @@ def con_numpyro(nombre: str, numero: int, inicio: np.ndarray, pasos: int) -> Cor
 def por_cuadratura(nombre: str, numero: int) -> Corrida:
     """Sorteos exactos de una grilla de NumPy, para una o dos incógnitas."""
     problema, azar = TODOS[nombre](numero), np.random.default_rng(0)
-    ejes = [np.linspace(*par, 2001) for par in problema.priors.values()]
+    ejes = [np.linspace(bajo, alto, 2001) for bajo, alto in problema.priors.values()]
     puntos = np.stack(np.meshgrid(*ejes), -1).reshape(-1, len(ejes))
     p = np.exp(pares.log_posterior(problema)(puntos))
     elegidos = azar.choice(puntos, 40_000, p=p / p.sum())

@@ -14,6 +14,7 @@ from . import (  # noqa: F401
     n06_datos_reales,
     n07_sin_verosimilitud,
     n08_modelo_propio,
+    n09_toda_la_clase,
 )
 from .ambiente import como_en_el_curso
 from .cotejo import PRUEBAS, cotejar
