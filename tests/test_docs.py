@@ -6,15 +6,17 @@ import pytest
 import freefall_lib as ff
 from scripts.notebooks import NOTEBOOKS, RAIZ, fuente, leer
 
-PAGINAS = [RAIZ / "README.md", *sorted((RAIZ / "docs").glob("*.md"))]
+PAGINAS = [RAIZ / "README.md", RAIZ / "CHANGELOG.md", *sorted((RAIZ / "docs").glob("*.md"))]
+CON_EJEMPLOS = [pagina for pagina in PAGINAS if ">>> " in pagina.read_text("utf-8")]
 
 
-def test_los_ejemplos_de_la_referencia(tmp_path, monkeypatch):
+@pytest.mark.parametrize("pagina", CON_EJEMPLOS, ids=lambda ruta: ruta.name)
+def test_los_ejemplos_de_cada_pagina(pagina, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pagina = (RAIZ / "docs/referencia.md").read_text("utf-8").replace("```", "")
-    ejemplos = doctest.DocTestParser().get_doctest(pagina, {}, "referencia", None, 0)
+    texto = pagina.read_text("utf-8").replace("```", "")
+    ejemplos = doctest.DocTestParser().get_doctest(texto, {}, pagina.name, None, 0)
     fallidos, probados = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(ejemplos)
-    assert probados > 20 and not fallidos
+    assert probados and not fallidos
 
 
 def test_el_ejemplo_del_readme(capsys):
@@ -23,9 +25,9 @@ def test_el_ejemplo_del_readme(capsys):
 
 
 @pytest.mark.parametrize("nombre", ff.__all__)
-def test_cada_nombre_publico_existe_y_figura_en_la_referencia(nombre):
+def test_cada_nombre_publico_existe_y_esta_documentado(nombre):
     assert getattr(ff, nombre)
-    assert f"`{nombre}" in (RAIZ / "docs/referencia.md").read_text("utf-8")
+    assert any(f"`{nombre}" in pagina.read_text("utf-8") for pagina in CON_EJEMPLOS)
 
 
 @pytest.mark.parametrize("ruta", PAGINAS + NOTEBOOKS, ids=lambda ruta: ruta.name)

@@ -21,7 +21,8 @@ def test_coinciden_con_arviz(rho, cadenas, pasos, corrimiento):
     assert ff.ess(x) == pytest.approx(arviz.ess(x, method="mean"), rel=0.03)
     assert ff.r_hat(x) == pytest.approx(arviz.rhat(x), abs=2e-4)
     assert ff.error_mc(x) == pytest.approx(arviz.mcse(x), rel=0.02)
-    assert ff.autocorrelacion(x[0]).numpy() == pytest.approx(arviz.autocorr(x[0]), abs=1e-9)
+    productos = np.correlate(*[x[0] - x[0].mean()] * 2, "full")[pasos - 1 :]
+    assert ff.autocorrelacion(x[0]).numpy() == pytest.approx(productos / productos[0], abs=1e-9)
 
 
 def test_arviz_sin_opciones_opina_lo_mismo_de_una_corrida(modelo):

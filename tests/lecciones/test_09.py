@@ -1,0 +1,55 @@
+"""La notebook 9: sus dos modelos jerárquicos, y la celda en que entran los datos de una clase."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import freefall_lib as ff
+from scripts.notebooks import NOTEBOOKS, fuente, leer
+from scripts.recorrido import como_en_la_notebook, evaluar
+from tests.referencias import coincide, por_cuadratura
+
+
+def test_las_caidas_del_puente(ejecutada):
+    e = ejecutada("09")
+    caidas = ff.datos_del_puente().groupby(["pelota", "caída"], sort=False)
+    ajustes = [np.polyfit(c["tiempo (s)"], c["altura (m)"], 2, cov=True) for _, c in caidas]
+    estimadas, errores = np.array([(-2 * p[0], 2 * cov[0, 0] ** 0.5) for p, cov in ajustes]).T
+    assert e["estimadas"].numpy() == pytest.approx(estimadas)
+    assert e["errores"].numpy() == pytest.approx(errores)
+    g, tau = np.linspace(5, 15, 1001), np.linspace(0, 2, 401)[:, None, None]
+    densidad = stats.norm(g[:, None], np.hypot(tau, errores)).pdf(estimadas).prod(-1).sum(0)
+    coincide(e["jerarquico"].resumen("g"), por_cuadratura(g, densidad))
+
+
+def test_la_g_de_la_clase_es_la_de_marginalizar_los_retardos_a_mano(ejecutada):
+    e = ejecutada("09")
+    h, t, cual = (e[nombre].numpy() for nombre in ("alturas", "tiempos", "cual"))
+    g, desvios = np.linspace(7, 14, 351), np.geomspace(0.001, 0.2, 60)
+    residuos, densidad = t - np.sqrt(2 * h / g[:, None]), 0
+    for sigma in desvios[35:]:
+        for tau in desvios:
+            # El 1 hace de prior plano para μ.
+            normal = stats.multivariate_normal(cov=sigma**2 * np.eye(len(t)) + tau**2 * (cual == cual[:, None]) + 1)
+            prior = stats.norm(np.log(0.02)).pdf(np.log([sigma, tau])).prod()
+            densidad = densidad + prior * normal.pdf(residuos)
+    coincide(e["clase"].resumen("g"), por_cuadratura(g, densidad))
+
+
+@pytest.mark.parametrize("origen", ["planilla.csv", "entregas"])
+def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecutada, tmp_path):
+    espacio, filas = dict(ejecutada("09")), ["Clase del martes", "Grupo;Altura (cm);Tiempo (s)"]
+    (tmp_path / "entregas").mkdir()
+    (tmp_path / "entregas/.DS_Store").write_bytes(b"\0")
+    for nombre, datos in list(espacio["simulados"].items())[-4:]:
+        pares = [f"{100 * h:.0f};{t:.3f}" for h, t in zip(datos.alturas, datos.tiempos)]
+        filas += [f"${nombre}^$;{pares[0]}", *(f";{par}" for par in pares[1:])]
+        (tmp_path / f"entregas/{nombre}.csv").write_text("\n".join(["h (cm);t (s)", *pares]))
+    (tmp_path / "planilla.csv").write_text("\n".join(filas).replace(".", ","))
+    celdas = [fuente(c) for c in leer(NOTEBOOKS[8])["cells"] if c["cell_type"] == "code"]
+    desde, hasta = (next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar("))
+    with como_en_la_notebook():
+        for celda in celdas[desde:hasta]:
+            evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(tmp_path / origen)!r}"), espacio)
+    g = espacio["clase"].resumen("g")
+    assert espacio["veces"].tolist() == [6, 8, 12, 20] and abs(g.media - 9.81) < 3 * g.desvio < 3
