@@ -31,7 +31,9 @@ def test_cada_control_llega_a_sus_dos_extremos(ruta, ejecutada):
                 for control, indice in zip(controles, extremos):
                     control.index = indice
                 texto = explorador.texto.value
-                assert explorador.imagen.value and not re.search(r"\b(nan|inf)\b|Aviso: [a-z]", texto)
+                assert explorador.imagen.value and not re.search(
+                    r"\b(nan|inf)\b|Aviso: [a-z]", texto
+                )
                 assert "Sin resultado" not in texto or "no se acepta ninguna" in texto
 
 
@@ -57,7 +59,13 @@ def test_la_estructura_es_la_de_todo_el_curso(ruta):
     celdas = notebook["cells"]
     texto, de_codigo = "\n".join(map(fuente, celdas)), [c for c in celdas if "outputs" in c]
     assert fuente(celdas[1]) == fuente(leer(NOTEBOOKS[0])["cells"][1])
-    for parte in "**Objetivos**", "**Requisitos:**", "**Duración:**", "## Ideas clave", "## Para seguir":
+    for parte in (
+        "**Objetivos**",
+        "**Requisitos:**",
+        "**Duración:**",
+        "## Ideas clave",
+        "## Para seguir",
+    ):
         assert parte in texto
     ejercicios = len(re.findall(r"(?m)^### \d\.\d ★", texto))
     assert 4 <= ejercicios <= 6

@@ -56,7 +56,7 @@ def controlar(modelo: Modelo, propuestas: Tensor, aceptadas: Tensor) -> Control:
     ancho = None
     if exceso > EXCESO_TOLERADO:
         ancho = (
-            f"El resultado es más ancho que la posterior: unas {exceso:.1f} veces en "
+            f"El resultado es más ancho que la posterior; a grandes rasgos, {exceso:.1f} veces en "
             f"{list(modelo.priors)[j]}. Conviene bajar la tolerancia y hacer más propuestas, o "
             "resumir los datos con una estadística de pocos números que informen sobre cada "
             "incógnita."

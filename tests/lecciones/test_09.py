@@ -30,7 +30,9 @@ def test_la_g_de_la_clase_es_la_de_marginalizar_los_retardos_a_mano(ejecutada):
     for sigma in desvios[35:]:
         for tau in desvios:
             # El 1 hace de prior plano para μ.
-            normal = stats.multivariate_normal(cov=sigma**2 * np.eye(len(t)) + tau**2 * (cual == cual[:, None]) + 1)
+            normal = stats.multivariate_normal(
+                cov=sigma**2 * np.eye(len(t)) + tau**2 * (cual == cual[:, None]) + 1
+            )
             prior = stats.norm(np.log(0.02)).pdf(np.log([sigma, tau])).prod()
             densidad = densidad + prior * normal.pdf(residuos)
     coincide(e["clase"].resumen("g"), por_cuadratura(g, densidad))
@@ -47,7 +49,9 @@ def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecu
         (tmp_path / f"entregas/{nombre}.csv").write_text("\n".join(["h (cm);t (s)", *pares]))
     (tmp_path / "planilla.csv").write_text("\n".join(filas).replace(".", ","))
     celdas = [fuente(c) for c in leer(NOTEBOOKS[8])["cells"] if c["cell_type"] == "code"]
-    desde, hasta = (next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar("))
+    desde, hasta = (
+        next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar(")
+    )
     with como_en_la_notebook():
         for celda in celdas[desde:hasta]:
             evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(tmp_path / origen)!r}"), espacio)
