@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torch.distributions import Categorical, Chi2
+from torch.distributions import Chi2
 
 
 class Campanas:
@@ -28,7 +28,7 @@ class Campanas:
     def centro_y_ruido_junto_a(self, puntos: Tensor) -> tuple[Tensor, Tensor]:
         """Sortea de qué campana, y con qué χ², pudo salir cada punto; da otro ruido como ese."""
         distancias = self.distancias(puntos)
-        k = Categorical(logits=self.log_aportes(distancias).T).sample()
+        k = torch.multinomial(self.log_aportes(distancias).softmax(dim=0).T, 1)[:, 0]
         chi2 = Chi2(self.nu + self.incognitas).sample((len(puntos),))
         propias = distancias[k, torch.arange(len(puntos))]
         return self.centros[k], self._ruido(k, (self.nu + propias) / chi2)
@@ -55,9 +55,11 @@ def ajustar_campanas(nube: Tensor, pesos: Tensor, cantidad: int) -> Campanas:
     """Alterna entre repartir los puntos y reajustar cada campana a los suyos (el algoritmo EM)."""
     if cantidad == 1:
         return Campanas(nube, pesos[None])
-    # Al principio, cada punto va con el más cercano de unos pocos elegidos al azar.
+    # Al principio, cada punto va con el más cercano de unos pocos, elegidos al azar. Se prefiere
+    # a los alejados del centro, para que a las puntas de la nube no les falte su campana.
     tipificada = (nube - nube.mean(dim=0)) / nube.std(dim=0)
-    elegidos = tipificada[torch.multinomial(pesos, cantidad)]
+    lejania = 1 + (tipificada**2).sum(dim=1)
+    elegidos = tipificada[torch.multinomial(pesos * lejania**2, cantidad)]
     reparto = torch.softmax(-20 * torch.cdist(elegidos, tipificada) ** 2, dim=0)
     for _ in range(5):
         con_bastantes_puntos = reparto.sum(dim=1) > 5 * nube.shape[1]

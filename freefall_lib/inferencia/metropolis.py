@@ -37,8 +37,8 @@ def pasos_de_metropolis(
         yield actual, propuesta, acepta
 
 
-ESS_BUSCADO = 11_000
-PASOS_AUTOMATICOS = 64, 20_000  # Lo menos y lo más que corre si no se le dice cuánto.
+ESS_BUSCADO = 10_500
+PASOS_AUTOMATICOS = 56, 20_000  # Lo menos y lo más que corre si no se le dice cuánto.
 MAXIMO_DE_VALORES = 30_000_000  # Pasos × cadenas × incógnitas: ocupan medio gigabyte.
 
 
@@ -78,7 +78,7 @@ def metropolis_hastings(
                 corrida.reajustar()  # Llegaron a zonas que la propuesta no conocía.
                 ajuste, meta = meta, meta + max(200, meta // 4)
             else:
-                meta = min(tope, ajuste + round(largo * min(3, 1.25 * falta)))
+                meta = min(tope, ajuste + round(largo * min(3, 1.2 * falta)))
     avisar(resultado.duda())
     return resultado
 

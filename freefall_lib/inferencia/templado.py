@@ -33,13 +33,13 @@ def templar(posterior: SinBordes) -> Iterator[tuple[float, Tensor]]:
         # 1. Subir β, pero no tanto que todo el peso quede en unos pocos puntos.
         log_v = posterior.log_verosimilitud(nube)
         aumento = 1 - beta
-        while puntos_efectivos(pesos := torch.softmax(aumento * log_v, dim=0)) < len(nube) / 4:
-            aumento = aumento / 2
+        while puntos_efectivos(pesos := torch.softmax(aumento * log_v, dim=0)) < len(nube) / 6:
+            aumento = 0.7 * aumento
         beta = beta + aumento
         # 2. Copiar cada punto en proporción a su peso: los peores desaparecen.
         nube = remuestrear(nube, pesos)
         # 3. Separar las copias con unos pasos de Metropolis-Hastings.
-        nube, _ = acomodar(partial(posterior, beta=beta), nube, aceptacion_buscada=0.35)
+        nube, _ = acomodar(partial(posterior, beta=beta), nube, a_fondo=False)
         yield beta, nube
 
 
@@ -77,28 +77,30 @@ def remuestrear(nube: Tensor, pesos: Tensor) -> Tensor:
 
 
 def acomodar(
-    log_p: Callable[[Tensor], Tensor], nube: Tensor, aceptacion_buscada: float = 0.85
+    log_p: Callable[[Tensor], Tensor], nube: Tensor, a_fondo: bool = True
 ) -> tuple[Tensor, Propuesta]:
     """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
-    historia, pesos, cantidad = nube, nube.new_ones(len(nube)), 1
-    for _ in range(50):
+    # En una etapa del templado se exige menos que al preparar la propuesta definitiva.
+    buscada, deriva_tolerada, paciencia = (0.8, 0.12, 14) if a_fondo else (0.4, 0.2, 4)
+    historia, pesos, cantidad, anterior = nube, nube.new_ones(len(nube)), 1, 0.0
+    for ronda in range(50):
         campanas = ajustar_campanas(historia, pesos, cantidad)
         sorteo, corto = sorteo_independiente(campanas), paso_corto(campanas)
         turnos = por_turnos(sorteo, salto_por_diferencias(nube), corto, sorteo)
         pasos = metropolis.pasos_de_metropolis(log_p, turnos, antes := nube)
         nube, _, acepta = next(pasos)
         aceptacion = float(acepta.double().mean())
-        if aceptacion < 0.8:
+        if aceptacion < 0.7:  # Si casi todos los puntos ya se movieron, alcanza con ese paso.
             *_, (nube, _, _) = islice(pasos, 3)
         # Mientras la nube deriva, sus posiciones anteriores no sirven para ajustar nada.
-        historia = torch.cat([historia, nube]) if _parecidas(antes, nube) else nube
-        rondas_quieta = len(historia) // len(nube) - 1
-        if rondas_quieta and (
-            aceptacion > aceptacion_buscada or rondas_quieta > 7 * aceptacion_buscada
-        ):
+        quieta = _deriva(antes, nube) < deriva_tolerada
+        historia = torch.cat([historia[-4 * len(nube) :], nube]) if quieta else nube
+        # Si hacen falta muchas campanas se insiste: las puntas de una cresta tardan en aparecer.
+        no_mejora = cantidad <= 3 and 0.55 < aceptacion < anterior + 0.03
+        if quieta and (aceptacion > buscada or no_mejora or ronda >= paciencia):
             break
-        pesos = historia.new_ones(len(historia))
-        if aceptacion < aceptacion_buscada:
+        pesos, anterior = historia.new_ones(len(historia)), aceptacion
+        if aceptacion < buscada:
             # Más campanas, si hay puntos para ajustarlas, y más atención a lo que cubrían mal.
             alcanzan = 1 + len(historia) // (6 * nube.shape[1] ** 2)
             cantidad = min(3 * cantidad, alcanzan, MAXIMO_DE_CAMPANAS)
@@ -116,8 +118,8 @@ def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tupl
         return [(beta, posterior.a_x(nube)) for beta, nube in templar(posterior)]
 
 
-def _parecidas(antes: Tensor, ahora: Tensor) -> bool:
-    """Si la nube no se corrió ni se ensanchó más de lo que cambia por azar."""
+def _deriva(antes: Tensor, ahora: Tensor) -> float:
+    """Cuánto se corrió o se ensanchó la nube, en desvíos, en la incógnita que más cambió."""
     desvio = antes.std(dim=0)
-    corrimiento = (ahora.mean(dim=0) - antes.mean(dim=0)).abs()
-    return bool(((corrimiento < 0.12 * desvio) & (ahora.std(dim=0) < 1.1 * desvio)).all())
+    corrimiento, ensanche = (ahora.mean(dim=0) - antes.mean(dim=0)).abs(), ahora.std(dim=0) - desvio
+    return float((torch.maximum(corrimiento, ensanche) / desvio).max())
