@@ -35,6 +35,9 @@ def combinacion(f: Callable) -> None:
         "Al error le falta la raíz cuadrada.": con(total, lambda w: 1 / w.sum()),
         "El error está invertido: es 1 sobre la raíz.": con(total, lambda w: w.sum().sqrt()),
         "En el error, los pesos se suman; no se promedian.": con(total, lambda w: w.mean() ** -0.5),
+        "El error sale de los pesos sin normalizar.": con(total, lambda w: 1),
+        "El error no se divide además por √n.": con(total, lambda w: (len(w) * w.sum()) ** -0.5),
+        "Faltan paréntesis: el peso es 1 / (s² + τ²).": con(lambda s, t: 1 / (1 / s**2 + t**2)),
         "Van primero la media y después su error.": lambda *a: con(total)(*a).flip(0),
     }
     exigir(numeros(f(*casos[0])).numel() == 2, "Debe devolver dos números: la media y su error.")
@@ -53,10 +56,14 @@ def efectivos(f: Callable) -> None:
         (vector(-1, -2.5, -4), 0.4),
         (vector(3, 8, 5.5, -2, 7), 0.15),
         (vector(-2000, -2001, -2003.5, -2000.4), 0.8),
+        (vector(-2010, -2001, -2030), 0.1),
     ]
     errores = {
         "La exponencial dio cero: antes hay que restar el máximo.": (
             lambda v, a: (a * v).exp().sum() ** 2 / (a * v).exp().square().sum()
+        ),
+        "La exponencial desborda: el máximo que se resta también va por el aumento.": (
+            lambda v, a: 1 / ((w := (a * v - v.max()).exp()) / w.sum()).square().sum()
         ),
         "Falta multiplicar los logaritmos por el aumento.": lambda v, a: correcta(v, 1),
         "El aumento multiplica a los logaritmos; no los divide.": lambda v, a: correcta(v, 1 / a),
