@@ -67,6 +67,7 @@ def principal(argumentos: list[str]) -> int:
     if orden == "web":
         agregar("requirements-web.txt")
     if orden in ("salidas", "datos", "web"):
+        os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso quedaría guardada en las salidas.
         return ejecutar(PYTHON, f"scripts.{orden}", *resto)
     return abrir(argumentos)
 

@@ -1,7 +1,6 @@
 """Vuelve a ejecutar las notebooks y guarda sus salidas: python curso.py salidas [03 ...]."""
 
 import base64
-import os
 import sys
 from pathlib import Path
 
@@ -29,7 +28,6 @@ def refrescar(ruta: Path) -> None:
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso no es parte del resultado.
     pedidas = [r for r in todas() if any(Path(a).name in r.name for a in sys.argv[1:] or [""])]
     if not pedidas:
         sys.exit(f"Ninguna notebook se llama así: {' '.join(sys.argv[1:])}.")

@@ -75,6 +75,11 @@ def tierra(informe: "Informe") -> str | None:
             "La bajan el aire, si la pelota es liviana (declarar k), unas alturas anotadas de "
             "menos o un video con más cuadros por segundo que los supuestos."
         )
+    if not _mide_el_retardo(informe):
+        cuando = "antes" if bajo > TIERRA[1] else "después"
+        causas = (
+            f"Lo primero a revisar es el retardo: ¿se detiene el reloj mucho {cuando}? {causas}"
+        )
     por_poco = abs(informe.g.media - 9.8) < min(2.3 * informe.g.desvio, 0.5)
     azar = " Es por poco: a un grupo de cada diez le pasa por azar." if por_poco else ""
     return f"Atención: el intervalo excluye la g de la Tierra, de 9.78 a 9.83 m/s².{azar} {causas}"
@@ -105,6 +110,11 @@ def retardo(informe: "Informe") -> str:
     """Solo afirma que hay uno si su intervalo del 99 % excluye el cero."""
     if "t0" in informe.conocidos:
         return f"Retardo: se lo fijó en {1000 * informe.conocidos['t0']:g} ms."
+    if not _mide_el_retardo(informe):
+        return (
+            "Retardo: estas alturas no permiten medirlo. El intervalo de g supone que no pasa de "
+            "unos 0.15 s, y con un cronómetro de mano puede ser mayor."
+        )
     t0 = informe.ajuste.resumen("t0", nivel=1 - FALSAS_ALARMAS)
     lectura = "distinto de cero"
     if t0.intervalo[0] < 0 < t0.intervalo[1]:
@@ -125,7 +135,7 @@ def ideal(informe: "Informe") -> str:
         "vale solo si no hay más error que el ruido."
     )
     if abs(g - np.clip(g, *TIERRA)) > max(5 * desvio, 0.3):
-        texto += " No es la g de la Tierra: hay algún error sistemático, el retardo u otro."
+        texto += " Ese valor no es terrestre: hay un error sistemático, el retardo u otro."
     return texto
 
 
@@ -139,7 +149,7 @@ def alturas(informe: "Informe") -> str:
             f"{base.shape[1] + 1} distintas, con repeticiones."
         )
     if p > FALSAS_ALARMAS:
-        return "Alturas: no discrepan más de lo que cabe esperar de sus repeticiones."
+        return "Alturas: concuerdan con la curva tanto como cabe esperar de sus repeticiones."
     causa = "Puede ser la cinta o, si los residuos forman un arco, el aire o la suelta."
     if altura := altura_sospechosa(datos, base):
         lineas = sorted({n for n, h in zip(datos.lineas, datos.alturas) if h == altura})
@@ -170,17 +180,21 @@ def que_medir(informe: "Informe") -> str:
             torch.cat([h, nuevas]), torch.cat([veces, torch.full_like(nuevas, n / 6)])
         ),
     }
-    if "t0" in a_priori:
-        margen = 0.01 if ruido > 0.02**2 else 0.001  # Lo que permite un cronómetro como este.
-        opciones[f"medir el retardo aparte, a ±{1000 * margen:g} ms, y declararlo en t0"] = desvio(
-            h, veces, t0=min(margen, a_priori["t0"])
-        )
+    margen = 0.01 if ruido > 0.02**2 else 0.001  # Lo que permite un cronómetro como este.
+    if a_priori.get("t0", 0) > 2 * margen:
+        como = f"declararlo, en segundos: t0=torch.distributions.Normal(valor, {margen:g})"
+        opciones[f"medir el retardo aparte y {como}"] = desvio(h, veces, t0=margen)
     escala = informe.g.desvio / desvio(h, veces)
     frases = [
-        f"±{redondear([escala * d], escala * d / 3)[0]} al {que}"
+        f"\n  ±{redondear([escala * d], escala * d / 3)[0]} al {que}."
         for que, d in sorted(opciones.items(), key=lambda opcion: opcion[1])
     ]
-    return f"Para angostarlo: quedaría cerca de {'; '.join(frases)}."
+    return "Para angostarlo: el desvío de g quedaría cerca de" + "".join(frases)
+
+
+def _mide_el_retardo(informe: "Informe") -> bool:
+    """Si no se lo declaró y conserva casi todo el ancho de su prior, 0.1 s, los datos no lo ven."""
+    return "t0" in informe.declarados or informe.ajuste.resumen("t0").desvio < 0.08
 
 
 def _valor(informe: "Informe", nombre: str) -> str:

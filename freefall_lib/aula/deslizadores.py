@@ -130,14 +130,11 @@ def explorar(dibujar: Callable[..., Any], paneles: int = 1, **controles: Any) ->
 
 @contextmanager
 def mensajes_en(cuadro: widgets.HTML) -> Iterator[list[Any]]:
-    """Escribe en el cuadro, como texto, los mensajes, avisos y rechazos que produzca el bloque."""
+    """Escribe en el cuadro, como texto, los mensajes y los avisos que produzca el bloque."""
     mensajes: list[Any] = []
     with warnings.catch_warnings(record=True) as avisos:
         warnings.simplefilter("always", Aviso)
-        try:
-            yield mensajes
-        except ValueError as error:
-            mensajes.append(f"Sin resultado. {error}")
+        yield mensajes
     mensajes += dict.fromkeys(f"Aviso: {aviso.message}" for aviso in avisos)
     texto = html.escape("\n".join(map(str, mensajes)))
     # Dentro de <pre>, Jupyter tampoco interpreta los signos $ como fórmulas.

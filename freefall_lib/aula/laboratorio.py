@@ -33,10 +33,14 @@ class Informe:
             raise ValueError("Hacen falta al menos 3 mediciones para estimar g y el ruido.")
         self.todos, self.declarados = datos, {"h0": 0.0, "k": 0.0} | declarados
         self.conocidos = separar(self.declarados)[1]
-        self.es_ideal = self.conocidos.get("h0") == self.conocidos.get("k") == 0
+        if abs(self.conocidos.get("t0", 0)) > datos.tiempos.max():
+            raise ValueError(
+                f"t0 = {declarados['t0']} es más largo que las caídas: va en segundos."
+            )
+        es_ideal = self.conocidos.get("h0") == self.conocidos.get("k") == 0
         # Con aire o con suelta, la g que implican los tiempos puede alejarse mucho de la real.
         bajo, alto = LIMITES_DE_G
-        exigir_g_plausible(datos, (1.2 * bajo, 10 * alto) if self.es_ideal else (0.2, 30 * alto))
+        exigir_g_plausible(datos, (1.2 * bajo, 10 * alto) if es_ideal else (0.2, 30 * alto))
         self.apartados = tiempos_sospechosos(datos, self.base(datos))
         self.datos = datos.solo(np.delete(np.arange(len(datos)), self.apartados))
         self.modelo: Modelo = modelo_del_laboratorio(self.datos, **self.declarados)

@@ -1,6 +1,7 @@
 """Llama a las funciones de un modelo y explica los tropiezos más comunes al escribirlas."""
 
 import inspect
+import re
 from collections.abc import Callable
 
 import torch
@@ -18,7 +19,7 @@ def llamar(funcion: Callable, nombre: str, columnas: dict[str, Tensor], forma: t
     try:
         valor = funcion(**columnas)
     except (TypeError, ValueError, RuntimeError) as error:
-        if causa := _causa_de_la_falla(funcion, columnas):
+        if causa := _causa_de_la_falla(funcion, columnas, error):
             raise ValueError(f"{nombre} {causa}") from error
         raise
     if valor is None:
@@ -53,16 +54,34 @@ def exigir_un_logaritmo(log_v: Tensor) -> None:
         )
 
 
-def _causa_de_la_falla(funcion: Callable, columnas: dict[str, Tensor]) -> str | None:
+def _causa_de_la_falla(
+    funcion: Callable, columnas: dict[str, Tensor], error: Exception
+) -> str | None:
     try:
         inspect.signature(funcion).bind(**columnas)
     except TypeError:
-        return f"debe tener un argumento por incógnita, con estos nombres: {', '.join(columnas)}."
-    try:
-        funcion(**{nombre: columna[0, 0] for nombre, columna in columnas.items()})
-    except Exception:  # Tampoco funciona con un solo valor: el error original dice más.
-        return None
-    return (
-        f"está escrita para un solo valor, pero {EN_COLUMNAS}. Usar las funciones de torch en "
-        "lugar de las de math, y torch.where en lugar de if."
-    )
+        return (
+            f"debe tener un argumento por cada prior, con estos nombres: {', '.join(columnas)}. "
+            f"Sus argumentos son {', '.join(inspect.signature(funcion).parameters)}: falta o sobra "
+            "un prior, o un nombre está mal escrito."
+        )
+    # Es lo que dice torch cuando math, float o un if reciben muchos valores juntos.
+    if re.search(
+        "only one element tensors|with more than one value|converted to Scalar", str(error)
+    ):
+        return (
+            f"está escrita para un solo valor, pero {EN_COLUMNAS}. Usar las funciones de torch en "
+            "lugar de las de math, y torch.where en lugar de if."
+        )
+    if hallado := re.search(
+        r"Expected (parameter \w+|value) .*? of (?:the )?distribution (\w+)", str(error), re.DOTALL
+    ):
+        que = (
+            "unos datos imposibles" if hallado[1] == "value" else f"un {hallado[1][10:]} imposible"
+        )
+        return (
+            f"le da {que} a {hallado[2]}, con valores que el prior permite. Achicar el prior (un "
+            "desvío o una tasa deben ser positivos), o escribir la fórmula de la densidad, con NaN "
+            "donde sea imposible."
+        )
+    return None

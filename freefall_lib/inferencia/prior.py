@@ -50,7 +50,7 @@ def distribucion(prior: Any, nombre: str) -> Distribution:
     if not isinstance(par, tuple | list) or len(par) != 2:
         raise ValueError(
             f"El prior de {nombre} debe ser un par (mínimo, máximo) o una distribución de "
-            f"torch.distributions; es {prior!r}."
+            f"torch.distributions; es {prior!r}. Un valor conocido no va entre los priors."
         )
     bajo, alto = (numero(limite, f"Cada límite del prior de {nombre}") for limite in par)
     if bajo >= alto:

@@ -96,6 +96,6 @@ class ResultadoMCMC(ResultadoConMuestras):
             return (
                 f"El muestreo no es confiable (ESS = {self.menor_ess:.0f}, "
                 f"R̂ = {self.mayor_r_hat:.3f}; se busca ESS > {ESS_MINIMO} y R̂ < {R_HAT_MAXIMO}): "
-                "probar con otro ancho, más pasos o más burn-in."
+                "probar con más pasos, más burn-in u otro ancho, o revisar el modelo y los datos."
             )
         return None

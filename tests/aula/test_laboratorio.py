@@ -138,5 +138,17 @@ def test_reconoce_tiempos_que_no_son_segundos_reales(datos, factor, causa):
         ff.informe(ff.Experimento(datos.alturas, factor * datos.tiempos))
 
 
+def test_un_retardo_declarado_va_en_segundos_y_ya_no_se_aconseja_medirlo(datos):
+    with pytest.raises(ValueError, match="va en segundos"):
+        Informe(datos, t0=40)
+    assert "medir el retardo" in Informe(datos).texto
+    assert "medir el retardo" not in Informe(datos, t0=torch.distributions.Normal(0, 0.001)).texto
+
+
+def test_con_una_sola_altura_no_finge_haber_medido_el_retardo():
+    texto = Informe(laboratorio([1.5], 10, 0.04, t0=0.25, paso=0.01)(0)).texto
+    assert "no permiten medirlo" in texto and "Lo primero a revisar es el retardo" in texto
+
+
 def test_una_camara_apenas_lenta_corre_y_se_la_nombra(datos):
     assert "cámara lenta" in Informe(ff.Experimento(datos.alturas, 2 * datos.tiempos)).texto

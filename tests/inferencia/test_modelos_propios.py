@@ -91,6 +91,8 @@ def test_un_prior_que_no_sirve(prior, causa):
         (lambda a: math.sqrt(a) + torch.randn(2), "un solo valor"),
         (lambda a: torch.randn(2) if a > 1 else torch.zeros(2), "un solo valor"),
         (lambda b: b, "con estos nombres: a"),
+        (lambda a, sigma: a, "a, sigma: falta o sobra un prior"),
+        (lambda a: math.exp(a * torch.ones(2)), "las de math"),
         (lambda a: None, "return"),
     ],
 )
@@ -99,6 +101,20 @@ def test_un_simulador_mal_escrito(simular, causa):
     for usar in ff.abc_rechazo, lambda m: m.simular_del_prior(10):
         with pytest.raises(ValueError, match=causa):
             usar(modelo)
+
+
+@pytest.mark.parametrize(
+    "familia, causa",
+    [
+        (lambda a: dist.Normal(0, a - 1), "un scale imposible a Normal"),
+        (lambda a: dist.Poisson(a - 1), "un rate imposible a Poisson"),
+        (lambda a: dist.Uniform(0, a), "unos datos imposibles a Uniform"),
+    ],
+)
+def test_un_prior_que_permite_lo_que_la_distribucion_prohibe(familia, causa):
+    modelo = ff.Modelo({"a": (0, 4)}, [2], None, lambda a: familia(a).log_prob(doble([2])))
+    with pytest.raises(ValueError, match=causa):
+        ff.metropolis_hastings(modelo)
 
 
 def test_un_error_ajeno_llega_tal_cual():

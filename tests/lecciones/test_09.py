@@ -47,7 +47,7 @@ def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecu
         pares = [f"{100 * h:.0f};{t:.3f}" for h, t in zip(datos.alturas, datos.tiempos)]
         filas += [f"${nombre}^$;{pares[0]}", *(f";{par}" for par in pares[1:])]
         (tmp_path / f"entregas/{nombre}.csv").write_text("\n".join(["h (cm);t (s)", *pares]))
-    (tmp_path / "planilla.csv").write_text("\n".join(filas).replace(".", ","))
+    (tmp_path / "planilla.csv").write_text("\n".join([*filas, "ausente;;"]).replace(".", ","))
     celdas = [fuente(c) for c in leer(NOTEBOOKS[8])["cells"] if c["cell_type"] == "code"]
     desde, hasta = (
         next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar(")
@@ -57,3 +57,11 @@ def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecu
             evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(tmp_path / origen)!r}"), espacio)
     g = espacio["clase"].resumen("g")
     assert espacio["veces"].tolist() == [6, 8, 12, 20] and abs(g.media - 9.81) < 3 * g.desvio < 3
+
+
+@pytest.mark.parametrize("fila", ["100;0,45", "1;4,5", "1;no sé"])
+def test_una_errata_en_la_planilla_se_nombra_con_su_grupo(fila, ejecutada, tmp_path):
+    tabla = f"N.º de grupo;altura (m);tiempo (s)\n1;1;0,46\n;2;0,65\n2;2;0,63\n;{fila}"
+    (tmp_path / "p.csv").write_text(tabla, "utf-8")
+    with como_en_la_notebook(), pytest.raises(ValueError, match="línea 5"):
+        ejecutada("09")["leer_la_clase"](tmp_path / "p.csv")

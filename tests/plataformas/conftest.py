@@ -1,17 +1,13 @@
 """Chromium contra el JupyterLab de `python curso.py`."""
 
-import json
-import re
 import shutil
-import subprocess
-import sys
-import time
 
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from scripts.notebooks import NOTEBOOKS, RAIZ
+from scripts.rendimiento.web import SIN_RED, jupyterlab
 
 expect.set_options(timeout=30_000)
 
@@ -23,39 +19,15 @@ def carpeta(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def direccion(carpeta):
-    shutil.copytree(RAIZ / "notebooks", carpeta / "notebooks")  # JupyterLab guarda solo.
-    ajustes = carpeta / "ajustes/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    ajustes.parent.mkdir(parents=True)
-    ajustes.write_text(json.dumps({"windowingMode": "none"}))  # Todas las celdas en la página.
-    opciones = [
-        "--no-browser",
-        f"--ServerApp.root_dir={carpeta}",
-        f"--LabApp.user_settings_dir={carpeta / 'ajustes'}",
-        f"--LabApp.workspaces_dir={carpeta / 'espacios'}",
-        "--LabApp.expose_app_in_browser=True",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    registro = carpeta / "registro.txt"
-    with registro.open("w") as salida:
-        servidor = subprocess.Popen([sys.executable, RAIZ / "curso.py", *opciones], stderr=salida)
-    try:
-        for _ in range(120):
-            if url := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w{48}", registro.read_text()):
-                break
-            time.sleep(0.5)
-        yield url[0]
-    finally:
-        servidor.terminate()
-        servidor.wait(30)
+    with jupyterlab(carpeta) as url:
+        yield url
 
 
 @pytest.fixture
 def pagina():
-    sin_red = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         navegador = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=sin_red
+            executable_path=shutil.which("chromium"), args=SIN_RED
         )
         yield navegador.new_page(viewport={"width": 1250, "height": 2000})
         navegador.close()
