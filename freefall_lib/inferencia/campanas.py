@@ -12,7 +12,7 @@ class Campanas:
         """`reparto[k, i]` dice cuánto cuenta el punto i para la campana k."""
         self.incognitas = nube.shape[1]
         # Si hacen falta muchas campanas, la posterior es traicionera: convienen colas más anchas.
-        nu = 7 + self.incognitas / 2 - len(reparto) / 3
+        nu = max(3, 7 + self.incognitas / 2 - len(reparto) / 2.5)
         self.nu = torch.tensor(nu, dtype=torch.float64)
         self.pesos = reparto.sum(dim=1) / reparto.sum()
         self.centros, self.formas = centro_y_forma(nube, reparto)
@@ -55,14 +55,15 @@ def ajustar_campanas(nube: Tensor, pesos: Tensor, cantidad: int) -> Campanas:
     """Alterna entre repartir los puntos y reajustar cada campana a los suyos (el algoritmo EM)."""
     if cantidad == 1:
         return Campanas(nube, pesos[None])
-    # Al principio, cada punto va con el más cercano de unos pocos, elegidos al azar. Se prefiere
-    # a los alejados del centro, para que a las puntas de la nube no les falte su campana.
     tipificada = (nube - nube.mean(dim=0)) / nube.std(dim=0)
     lejania = 1 + (tipificada**2).sum(dim=1)
-    elegidos = tipificada[torch.multinomial(pesos * lejania**2, cantidad)]
+    if cantidad > 3:  # Sobran campanas para el centro: conviene estirarlas hacia las puntas.
+        pesos = pesos * lejania.clamp(max=3 * nube.shape[1])
+    # Al principio, cada punto va con el más cercano de unos pocos, sorteados más bien lejos.
+    elegidos = tipificada[torch.multinomial(pesos * lejania, cantidad)]
     reparto = torch.softmax(-20 * torch.cdist(elegidos, tipificada) ** 2, dim=0)
     for _ in range(5):
-        con_bastantes_puntos = reparto.sum(dim=1) > 5 * nube.shape[1]
+        con_bastantes_puntos = reparto.sum(dim=1) > 3 * nube.shape[1]
         campanas = Campanas(nube, pesos * reparto[con_bastantes_puntos])
         reparto = campanas.log_aportes(campanas.distancias(nube)).softmax(dim=0)
     return campanas

@@ -49,7 +49,7 @@ def metropolis_hastings(
     ancho: Any = None,
     inicial: Any = None,
     burn_in: int | None = None,
-    n_cadenas: int = 256,
+    n_cadenas: int | None = None,
     propuesta: Callable | None = None,
     semilla: int | None = None,
 ) -> ResultadoMCMC:
@@ -60,6 +60,8 @@ def metropolis_hastings(
     parte. Sin `n_pasos`, corre hasta superar las 10 000 muestras efectivas con R̂ < 1.01.
     """
     exigir_modelo(modelo, propuesta=propuesta)
+    if n_cadenas is None:  # Con muchas incógnitas R̂ pide cadenas largas, y alcanza con menos.
+        n_cadenas = 256 if len(modelo.priors) <= 5 else 128
     n_cadenas = entero(n_cadenas, "n_cadenas")
     meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * len(modelo.priors))
     with azar_propio(semilla), un_solo_hilo(), torch.inference_mode():

@@ -37,7 +37,7 @@ def templar(posterior: SinBordes) -> Iterator[tuple[float, Tensor]]:
             aumento = 0.7 * aumento
         beta = beta + aumento
         # 2. Copiar cada punto en proporción a su peso: los peores desaparecen.
-        nube = remuestrear(nube, pesos)
+        nube = remuestrear(nube, pesos, beta)
         # 3. Separar las copias con unos pasos de Metropolis-Hastings.
         nube, _ = acomodar(partial(posterior, beta=beta), nube, a_fondo=False)
         yield beta, nube
@@ -70,9 +70,11 @@ def puntos_efectivos(pesos: Tensor) -> Tensor:
     return 1 / (pesos**2).sum()
 
 
-def remuestrear(nube: Tensor, pesos: Tensor) -> Tensor:
+def remuestrear(nube: Tensor, pesos: Tensor, beta: float) -> Tensor:
     """Pone los pesos en fila, y toma un punto en cada una de unas marcas equiespaciadas."""
-    marcas = (torch.arange(PUNTOS, dtype=torch.float64) + 0.5) / PUNTOS
+    # En el camino alcanza con la mitad, salvo donde hay que conservar un pico angosto del rastreo.
+    cantidad = PUNTOS if beta == 1 or nube.shape[1] <= 2 else PUNTOS // 2
+    marcas = (torch.arange(cantidad, dtype=torch.float64) + 0.5) / cantidad
     return nube[torch.searchsorted(pesos.cumsum(dim=0), marcas)]
 
 
@@ -81,7 +83,7 @@ def acomodar(
 ) -> tuple[Tensor, Propuesta]:
     """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
     # En una etapa del templado se exige menos que al preparar la propuesta definitiva.
-    buscada, deriva_tolerada, paciencia = (0.8, 0.12, 14) if a_fondo else (0.4, 0.2, 4)
+    buscada, deriva_tolerada, paciencia = (0.8, 0.12, 80) if a_fondo else (0.4, 0.2, 15)
     historia, pesos, cantidad, anterior = nube, nube.new_ones(len(nube)), 1, 0.0
     for ronda in range(50):
         campanas = ajustar_campanas(historia, pesos, cantidad)
@@ -95,9 +97,10 @@ def acomodar(
         # Mientras la nube deriva, sus posiciones anteriores no sirven para ajustar nada.
         quieta = _deriva(antes, nube) < deriva_tolerada
         historia = torch.cat([historia[-4 * len(nube) :], nube]) if quieta else nube
-        # Si hacen falta muchas campanas se insiste: las puntas de una cresta tardan en aparecer.
-        no_mejora = cantidad <= 3 and 0.55 < aceptacion < anterior + 0.03
-        if quieta and (aceptacion > buscada or no_mejora or ronda >= paciencia):
+        # Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer.
+        alcanza = ronda > paciencia * (buscada - aceptacion)
+        no_mejora = cantidad <= 3 and 0.45 < aceptacion < anterior + 0.03
+        if quieta and (alcanza or no_mejora):
             break
         pesos, anterior = historia.new_ones(len(historia)), aceptacion
         if aceptacion < buscada:

@@ -21,6 +21,7 @@ from . import pares
 from .problemas import NUEVOS, PROBLEMAS
 
 TODOS = PROBLEMAS | NUEVOS
+TOPE = 30  # Segundos.
 CONJUNTOS, SEMILLAS = 3, 7  # De cada problema: conjuntos de datos, y corridas con cada uno.
 
 
@@ -89,8 +90,10 @@ def medir(nombre: str, numero: int) -> tuple[list[float], float, float, int]:
     emcee = en_un_proceso_nuevo(con_emcee, nombre, numero, inicio)
     t_emcee = emcee.segundos * pares.ESS / emcee.ess
     nuts = en_un_proceso_nuevo(con_numpyro, nombre, numero, inicio, pares.ESS)
-    if nuts.ess < pares.ESS and nuts.segundos < t_emcee:  # Todavía podría ganar: se lo alarga.
-        pasos = round(pares.ESS * min(10, pares.ESS / nuts.ess))
+    if nuts.ess < pares.ESS and nuts.segundos < min(
+        t_emcee, TOPE
+    ):  # Todavía podría ganar: se lo alarga.
+        pasos = round(pares.ESS * min(5, pares.ESS / nuts.ess))
         nuts = en_un_proceso_nuevo(con_numpyro, nombre, numero, inicio, pasos)
         nuts = nuts._replace(segundos=nuts.segundos * max(1, pares.ESS / nuts.ess))
     referencia = max(emcee, nuts, key=lambda corrida: corrida.ess)
@@ -103,26 +106,25 @@ def medir(nombre: str, numero: int) -> tuple[list[float], float, float, int]:
 
 
 def principal(pedidos: list[str]) -> None:
-    print("| Posterior | Incógnitas | Curso | emcee | NumPyro | Ventaja | La menor | Fallas |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(
+        "| Posterior | Incógnitas | Curso | Su peor | emcee | NumPyro | Ventaja | La menor | Fallas |"
+    )
     todas = []
     for nombre in [n for n in TODOS if any(pedido in n for pedido in pedidos or [""])]:
         curso, emcee, nuts, fallas = zip(*(medir(nombre, numero) for numero in range(CONJUNTOS)))
-        ventajas = np.minimum(emcee, nuts) / np.median(curso, axis=1)
-        tiempos = (f"{np.median(t):.2g}" for t in (curso, emcee, nuts))
-        cocientes = f"{statistics.geometric_mean(ventajas):.1f}x", f"{ventajas.min():.1f}x"
-        celdas = nombre, len(TODOS[nombre](0).priors), *tiempos, *cocientes, sum(fallas)
-        print(
-            f"| {' | '.join(map(str, celdas))} |",
-            f"(peor semilla: {np.max(curso):.2g} s)",
-            flush=True,
-        )
-        todas += [
-            v for v, par in zip(ventajas, np.minimum(emcee, nuts)) if par < 4 * pares.PACIENCIA
+        # Un par que no termina cuenta como si tardara el tope: así no infla la ventaja.
+        ventajas = np.minimum(emcee, nuts).clip(max=TOPE) / np.median(curso, axis=1)
+        tiempos = np.median(curso), np.max(curso), np.median(emcee), np.median(nuts)
+        celdas = [
+            nombre,
+            len(TODOS[nombre](0).priors),
+            *(f"{t:.2g}" if t < TOPE else f"> {TOPE}" for t in tiempos),
+            *(f"{v:.1f}x" for v in (statistics.geometric_mean(ventajas), ventajas.min())),
+            sum(fallas),
         ]
-    print(
-        f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; la menor: {min(todas):.1f}x."
-    )
+        print(f"| {' | '.join(map(str, celdas))} |", flush=True)
+        todas += list(ventajas)
+    print(f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; menor: {min(todas):.1f}x.")
 
 
 if __name__ == "__main__":
