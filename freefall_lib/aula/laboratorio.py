@@ -11,10 +11,9 @@ from matplotlib.axes import Axes
 from ..experimento.datos import Experimento
 from ..experimento.erratas import tiempos_sospechosos
 from ..experimento.fisica import tiempo_sin_ruido
-from ..experimento.laboratorio import LIMITES_DE_G, modelo_del_laboratorio
+from ..experimento.laboratorio import LIMITES_DE_G, modelo_del_laboratorio, muestrear
 from ..experimento.parametros import exigir_g_plausible, separar
 from ..inferencia.avisos import Aviso
-from ..inferencia.metropolis import metropolis_hastings
 from ..inferencia.modelo import Modelo
 from ..inferencia.resultado import Resumen
 from ..inferencia.resultado_mcmc import ResultadoMCMC
@@ -45,7 +44,9 @@ class Informe:
         self.datos = datos.solo(np.delete(np.arange(len(datos)), self.apartados))
         self.modelo: Modelo = modelo_del_laboratorio(self.datos, **self.declarados)
         with warnings.catch_warnings(action="ignore", category=Aviso):  # Va en el texto.
-            self.ajuste: ResultadoMCMC = metropolis_hastings(self.modelo, semilla=semilla)
+            self.ajuste: ResultadoMCMC = muestrear(
+                self.modelo, self.datos, semilla, **self.declarados
+            )
         self.g: Resumen = self.ajuste.resumen("g")
         self.medianas = {n: float(np.median(x)) for n, x in self.ajuste.arreglos().items()}
         self.fisica = {n: (self.conocidos | self.medianas)[n] for n in ("g", "t0", "h0", "k")}

@@ -1,6 +1,7 @@
 """Las caídas de un experimento, agrupadas por altura."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -41,3 +42,7 @@ class PorAltura:
     def redondeo_comun(self) -> float:
         """Si las repeticiones casi no varían, todas comparten el error de redondeo, paso²/12."""
         return max(0.0, self.paso**2 / 12 - self.varianza)
+
+    def varianzas_de_las_medias(self, sigma_t: Any, sigma_u: Any) -> Any:
+        """Repetir achica el ruido propio de cada caída, y no el error común a su altura."""
+        return sigma_u**2 + self.redondeo_comun + sigma_t**2 / self.veces

@@ -14,11 +14,16 @@ import torch
 from torch import Tensor
 from torch.distributions import ExpTransform, HalfCauchy, Normal, TransformedDistribution, Uniform
 
+from ..inferencia.entorno import azar_propio, un_solo_hilo
+from ..inferencia.metropolis import metropolis_hastings
 from ..inferencia.modelo import Modelo
+from ..inferencia.resultado_mcmc import ResultadoMCMC
 from .alturas import PorAltura
 from .caida import Caida
 from .datos import Experimento
+from .fisica import tiempo_de_caida
 from .parametros import UNIDADES, separar
+from .recta import SorteoDeRectas
 
 LIMITES_DE_G = 1.0, 30.0
 
@@ -33,7 +38,7 @@ class Laboratorio:
     def log_verosimilitud(self, sigma_u: Tensor, **otras: Tensor) -> Tensor:
         """La media de cada altura lleva uₕ y parte del ruido; sus repeticiones, solo el ruido."""
         grupos, (ideales, sigma) = self.grupos, self.caida.predecir(otras)
-        varianzas = sigma_u**2 + grupos.redondeo_comun + sigma**2 / grupos.veces
+        varianzas = grupos.varianzas_de_las_medias(sigma, sigma_u)
         entre = -0.5 * ((grupos.medias - ideales) ** 2 / varianzas + varianzas.log())
         dentro = -grupos.suma_de_cuadrados / (2 * sigma**2) - grupos.libertad * sigma.log()
         constante = len(grupos.datos) * math.log(2 * math.pi) + grupos.veces.double().log().sum()
@@ -64,6 +69,24 @@ def modelo_del_laboratorio(datos: Experimento, t0: Any = None, h0: Any = 0, k: A
     lab = Laboratorio(grupos, Caida(Experimento(grupos.alturas, grupos.medias), conocidos))
     unidades = UNIDADES | {"sigma_u": "s"}
     return Modelo(priors, datos.tiempos, lab.simular, lab.log_verosimilitud, unidades)
+
+
+def muestrear(
+    modelo: Modelo, datos: Experimento, semilla: int | None, **declarados: Any
+) -> ResultadoMCMC:
+    """Si el modelo es una recta con los priors de siempre, hay una propuesta mucho más rápida."""
+    if "t0" not in declarados and len(modelo.priors) == 4:
+        grupos = PorAltura(datos)
+        with azar_propio(semilla), un_solo_hilo():
+            sorteo = SorteoDeRectas(
+                modelo, grupos, tiempo_de_caida(grupos.alturas, 1, **declarados)
+            )
+            inicio = sorteo.sortear(320)
+        inicio = inicio[((modelo.prior.bajo < inicio) & (inicio < modelo.prior.alto)).all(dim=1)]
+        if len(inicio) >= 256:  # Si no, g choca con su prior, y la normal ya no se le parece.
+            inicial = dict(zip(modelo.priors, inicio[:256].T))
+            return metropolis_hastings(modelo, propuesta=sorteo, inicial=inicial, semilla=semilla)
+    return metropolis_hastings(modelo, semilla=semilla)
 
 
 def log_uniforme(bajo: float, alto: float) -> TransformedDistribution:

@@ -13,17 +13,16 @@ from .posterior import LogPosterior
 class SinBordes:
     """La misma posterior, como función de u.
 
-    Con dos bordes, x = a + (b − a) Φ(u), donde Φ es la acumulada de la normal: así un prior
-    uniforme se vuelve normal. Con uno, x = borde ± eᵘ. Sin ninguno, x = u.
+    Φ es la acumulada de la normal. Con dos bordes, x = a + (b − a) Φ(u), y un prior uniforme se
+    vuelve normal. Con uno, x = a + (mediana − a) Φ(u)/Φ(−u). Sin ninguno, x = u.
     """
 
     def __init__(self, posterior: LogPosterior) -> None:
-        self.original = posterior
-        bajo, alto = posterior.prior.bajo, posterior.prior.alto
-        hay_bajo, hay_alto = posterior.prior.hay_bajo, posterior.prior.hay_alto
-        self.dos, self.alguno = hay_bajo & hay_alto, hay_bajo | hay_alto
-        self.borde = torch.where(hay_bajo, bajo, alto)
-        self.escala = torch.where(self.dos, alto - bajo, torch.where(hay_bajo, 1.0, -1.0))
+        self.original, prior = posterior, posterior.prior
+        self.uno, self.alguno = prior.hay_bajo ^ prior.hay_alto, prior.hay_bajo | prior.hay_alto
+        self.borde = torch.where(prior.hay_bajo, prior.bajo, prior.alto)
+        medianas = prior.muestrear(101).median(dim=0).values
+        self.escala = torch.where(self.uno, medianas, prior.alto) - self.borde
 
     def __call__(self, u: Tensor, beta: float = 1.0) -> Tensor:
         """La densidad de u es la de x por |dx/du|."""
@@ -41,13 +40,12 @@ class SinBordes:
     def a_u(self, x: Tensor) -> Tensor:
         """La transformación inversa."""
         fraccion = ((x - self.borde) / self.escala).clamp(min=1e-300)
-        u = torch.where(
-            self.dos, torch.special.ndtri(fraccion.clamp(max=1 - 1e-15)), fraccion.log()
-        )
-        return torch.where(self.alguno, u, x)
+        phi = torch.where(self.uno, fraccion / (1 + fraccion), fraccion).clamp(max=1 - 1e-15)
+        return torch.where(self.alguno, torch.special.ndtri(phi), x)
 
     def _transformar(self, u: Tensor) -> tuple[Tensor, Tensor]:
         """x y ln |dx/du|, salvo una constante."""
-        fraccion = torch.where(self.dos, torch.erfc(-u / 2**0.5) / 2, torch.exp(u))
-        x = torch.where(self.alguno, self.borde + self.escala * fraccion, u)
-        return x, torch.where(self.dos, -(u**2) / 2, u) * self.alguno
+        phi = torch.erfc(-u / 2**0.5) / 2
+        divisor = 1 - phi * self.uno
+        x = torch.where(self.alguno, self.borde + self.escala * phi / divisor, u)
+        return x, (-(u**2) / 2 - 2 * divisor.log()) * self.alguno

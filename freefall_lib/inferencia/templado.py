@@ -99,14 +99,15 @@ def acomodar(
         historia = torch.cat([historia[-4 * len(nube) :], nube]) if quieta else nube
         # Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer.
         alcanza = ronda > paciencia * (buscada - aceptacion)
-        no_mejora = cantidad <= 3 and 0.45 < aceptacion < anterior + 0.03
-        if quieta and (alcanza or no_mejora):
+        no_mejora = 0.45 < aceptacion < anterior + 0.03
+        es_sencilla = cantidad <= 3 and (no_mejora or (cantidad > 1 and aceptacion > 0.6))
+        if quieta and (alcanza or es_sencilla):
             break
         pesos, anterior = historia.new_ones(len(historia)), aceptacion
         if aceptacion < buscada:
             # Más campanas, si hay puntos para ajustarlas, y más atención a lo que cubrían mal.
             alcanzan = 1 + len(historia) // (6 * nube.shape[1] ** 2)
-            cantidad = min(3 * cantidad, alcanzan, MAXIMO_DE_CAMPANAS)
+            cantidad = min(3 * cantidad, alcanzan, 3 * nube.shape[1] + 1, MAXIMO_DE_CAMPANAS)
             falta = log_p(historia) - campanas.log_q(historia)
             pesos = torch.exp(0.7 * (falta - falta.median()).clamp(0, 4))
     # Cuanto más se aceptan los sorteos, menos pasos cortos hacen falta; pero nunca ninguno.

@@ -29,11 +29,13 @@ def calibrar(cantidad: int) -> None:
         print(f"| {' | '.join([nombre, cubre, ancho, *alarmas_])} |", flush=True)
 
 
-def contra_emcee(datos: ff.Experimento) -> tuple[float, float]:
-    """El informe entero, con su figura, y emcee hasta ESS ≥ 10 000 con el mismo modelo."""
+def contra_emcee(datos: ff.Experimento) -> tuple[float, float, float]:
+    """El informe sin su figura y con ella, y emcee hasta ESS ≥ 10 000 con el mismo modelo."""
     from . import pares
 
     comienzo = time.perf_counter()
+    Informe(datos)
+    sin_figura, comienzo = time.perf_counter() - comienzo, time.perf_counter()
     with contextlib.redirect_stdout(io.StringIO()):
         informe = ff.informe(datos)
     segundos, grupos = time.perf_counter() - comienzo, PorAltura(informe.datos)
@@ -53,16 +55,17 @@ def contra_emcee(datos: ff.Experimento) -> tuple[float, float]:
         return np.where((g > 1) & (g < 30) & (s > menor_sigma) & (s < 1) & (u > 0), total, -np.inf)
 
     tardo, muestras = pares.con_emcee(log_p, informe.ajuste.tabla().sample(256).to_numpy())
-    return segundos, tardo * pares.ESS / pares.menor_ess(muestras)
+    return sin_figura, segundos, tardo * pares.ESS / pares.menor_ess(muestras)
 
 
 def cronometrar() -> None:
     tamanos = {"1 × 10": ([1.5], 10), "5 × 3": (np.linspace(0.2, 2, 5), 3)}
     tamanos |= {f"{a} × {v}": (np.linspace(0.2, 2, a), v) for a, v in [(10, 20), (40, 5), (200, 1)]}
     for nombre, (alturas, veces) in tamanos.items():
-        tiempos = [contra_emcee(laboratorio(alturas, veces)(semilla)) for semilla in range(3)]
-        curso, emcee = np.median(tiempos, axis=0)
-        print(f"| {nombre} | {curso:.2g} | {emcee:.2g} | {emcee / curso:.1f}x |", flush=True)
+        tiempos = [contra_emcee(laboratorio(alturas, veces)(semilla)) for semilla in range(5)]
+        texto, todo, emcee = np.median(tiempos, axis=0)
+        cocientes = f"{emcee / texto:.1f}x | {emcee / todo:.1f}x"
+        print(f"| {nombre} | {texto:.2g} | {todo:.2g} | {emcee:.2g} | {cocientes} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -106,9 +106,7 @@ def medir(nombre: str, numero: int) -> tuple[list[float], float, float, int]:
 
 
 def principal(pedidos: list[str]) -> None:
-    print(
-        "| Posterior | Incógnitas | Curso | Su peor | emcee | NumPyro | Ventaja | La menor | Fallas |"
-    )
+    print("| Posterior | Incógnitas | Curso | Peor | emcee | NumPyro | Ventaja | Menor | Fallas |")
     todas = []
     for nombre in [n for n in TODOS if any(pedido in n for pedido in pedidos or [""])]:
         curso, emcee, nuts, fallas = zip(*(medir(nombre, numero) for numero in range(CONJUNTOS)))
@@ -123,7 +121,8 @@ def principal(pedidos: list[str]) -> None:
             sum(fallas),
         ]
         print(f"| {' | '.join(map(str, celdas))} |", flush=True)
-        todas += list(ventajas)
+        if np.median(np.minimum(emcee, nuts)) < 4 * TOPE:  # Si no, ningún par lo resuelve.
+            todas += list(ventajas)
     print(f"Media geométrica: {statistics.geometric_mean(todas):.1f}x; menor: {min(todas):.1f}x.")
 
 

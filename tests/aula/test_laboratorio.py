@@ -1,6 +1,7 @@
 """El informe, con laboratorios simulados. La versión larga es scripts/rendimiento/informe.py."""
 
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -36,6 +37,21 @@ def test_la_verosimilitud_es_la_de_una_normal_con_bloques_por_altura():
     torch.manual_seed(0)
     simulados = modelo.simular_en(punto.repeat(40_000, 1))
     assert simulados.T.cov().numpy() == pytest.approx(covarianza, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "nombre",
+    ["Video", "30 cuadros por segundo", "Una altura, retardo de 60 ms", "Doce alturas sin repetir"],
+)
+def test_la_propuesta_de_rectas_da_lo_mismo_que_la_automatica(nombre):
+    informe = Informe(LABORATORIOS[nombre][0](0))
+    with warnings.catch_warnings(action="ignore"):
+        automatico = ff.metropolis_hastings(informe.modelo, semilla=1)
+    assert informe.ajuste.costo < automatico.costo
+    for incognita in informe.modelo.priors:
+        cuantiles = np.quantile(automatico.muestras(incognita), [0.05, 0.5, 0.95])
+        debajo = (informe.ajuste.tabla()[[incognita]].to_numpy() < cuantiles).mean(0)
+        assert debajo == pytest.approx([0.05, 0.5, 0.95], abs=5 * 0.5 * (2 / 10_000) ** 0.5)
 
 
 def test_el_intervalo_cubre_en_toda_clase_de_laboratorio():
