@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import metropolis, templado
+from . import ajuste, metropolis, templado
 from .entradas import positivo, vector
 from .modelo import Modelo
 from .posterior import LogPosterior
@@ -35,7 +35,7 @@ class Cadenas:
             self.inicio = _inicio_elegido(posterior, cantidad, inicial)
         if inicial is None or self.es_automatica:
             *_, (_, nube) = templado.templar(self.sin_bordes)
-            nube, ajustada = templado.acomodar(self.sin_bordes, nube)
+            nube, ajustada = ajuste.acomodar(self.sin_bordes, nube)
         if inicial is None:
             self.inicio = self.sin_bordes.a_x(nube[torch.randint(len(nube), (cantidad,))])
         if elegida:
@@ -64,7 +64,7 @@ class Cadenas:
         """Ajusta la propuesta a lo que recorrieron las cadenas, que siguen desde donde están."""
         recorrido = self.estados[len(self.estados) // 4 :].flatten(end_dim=1)
         nube = self.sin_bordes.a_u(recorrido[torch.randint(len(recorrido), (2 * templado.PUNTOS,))])
-        self._seguir_sin_bordes(templado.acomodar(self.sin_bordes, nube)[1], self.estados[-1])
+        self._seguir_sin_bordes(ajuste.acomodar(self.sin_bordes, nube)[1], self.estados[-1])
 
     def resultado(self, burn_in: int) -> ResultadoMCMC:
         """Lo anotado hasta ahora."""
