@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from ..experimento.alturas import PorAltura
-from ..experimento.erratas import FALSAS_ALARMAS, altura_sospechosa, desacuerdo_entre_alturas
+from ..experimento.erratas import FALSAS_ALARMAS, desacuerdo_entre_alturas
 from ..experimento.fisica import tiempo_sin_ruido
 from ..experimento.parametros import UNIDADES
 from ..experimento.proximo_paso import desvio_de_g
@@ -24,23 +24,30 @@ def redactar(informe: "Informe") -> str:
     """Un párrafo por línea."""
     usadas, todas = len(informe.datos), len(informe.todos)
     cuantas = f"{usadas}" if usadas == todas else f"{usadas} de las {todas}"
-    # Que el ruido toque el mínimo de su prior solo dice que es pequeño, y no afecta a g.
-    fisicas = [nombre for nombre in informe.fisica if nombre in informe.modelo.priors]
-    duda = informe.ajuste.duda_del_muestreo() or next(
-        filter(None, map(informe.ajuste.duda_del_borde, fisicas)), None
-    )
     parrafos = [
         f"{informe.g}, con {cuantas} caídas.",
-        duda and f"Aviso: {duda}",
-        *(f(informe) for f in (apartados, alturas, tierra, supuestos, retardo, ideal, que_medir)),
+        *(
+            f(informe)
+            for f in (aviso, apartados, alturas, tierra, supuestos, retardo, ideal, que_medir)
+        ),
     ]
     return "\n".join(filter(None, parrafos))
+
+
+def aviso(informe: "Informe") -> str | None:
+    """Un borde importa si los datos empujan contra él a g o a algo declarado; el del ruido, no."""
+    ajuste = informe.ajuste
+    medidas = [
+        n for n, previo in _a_priori(informe).items() if ajuste.resumen(n).desvio < 0.7 * previo
+    ]
+    dudas = [ajuste.duda_del_muestreo(), *map(ajuste.duda_del_borde, medidas)]
+    return next((f"Aviso: {duda}" for duda in dudas if duda), None)
 
 
 def apartados(informe: "Informe") -> str | None:
     """Nombra cada tiempo que no se usó."""
     datos, avisos = informe.todos, []
-    for i in informe.apartados:
+    for i in informe.erratas:
         esperado = float(tiempo_sin_ruido(datos.alturas[i], **informe.fisica))
         cifras = math.log10(datos.tiempos[i] / max(esperado, 1e-3))
         sin_coma = cifras > 0.8 and abs(cifras - round(cifras)) < 0.15
@@ -141,7 +148,7 @@ def ideal(informe: "Informe") -> str:
 
 def alturas(informe: "Informe") -> str:
     """Si las alturas concuerdan entre sí tanto como sus repeticiones."""
-    datos, base = informe.datos, informe.base(informe.datos)
+    datos, base = informe.sin_erratas, informe.base(informe.sin_erratas)
     veces, p = desacuerdo_entre_alturas(datos, base)
     if math.isnan(p):
         return (
@@ -150,14 +157,17 @@ def alturas(informe: "Informe") -> str:
         )
     if p > FALSAS_ALARMAS:
         return "Alturas: concuerdan con la curva tanto como cabe esperar de sus repeticiones."
-    causa = "Puede ser la cinta o, si los residuos forman un arco, el aire o la suelta."
-    if altura := altura_sospechosa(datos, base):
+    causa = "Eso ensanchó el intervalo. Puede ser la cinta o, si los residuos forman un arco, el "
+    causa += "aire o la suelta."
+    if altura := informe.altura_errada:
         lineas = sorted({n for n, h in zip(datos.lineas, datos.alturas) if h == altura})
         donde = f" (línea{'s' * (len(lineas) > 1)} {str(lineas)[1:-1]})" if lineas else ""
-        causa = f"Sin la de {altura:g} m{donde}, las demás concuerdan: ¿está bien anotada?"
+        causa = (
+            f"Sin la de {altura:g} m{donde}, las demás concuerdan: no se usó. ¿Está bien anotada?"
+        )
     return (
         f"Alturas: discrepan unas {veces:.0f} veces más de lo que cabe esperar de sus "
-        f"repeticiones, y eso ensanchó el intervalo. {causa}"
+        f"repeticiones. {causa}"
     )
 
 
@@ -165,9 +175,7 @@ def que_medir(informe: "Informe") -> str:
     """Compara tres maneras de seguir, y las ordena de mejor a peor."""
     grupos, medianas = PorAltura(informe.datos), informe.medianas
     comun, ruido = medianas["sigma_u"] ** 2 + grupos.redondeo_comun, medianas["sigma_t"] ** 2
-    with azar_propio(0):
-        desvios = dict(zip(informe.modelo.priors, informe.modelo.prior.muestrear(1000).std(dim=0)))
-    a_priori = {nombre: float(desvios[nombre]) for nombre in informe.fisica if nombre in desvios}
+    a_priori = _a_priori(informe)
 
     def desvio(h: torch.Tensor, veces: torch.Tensor, **otros: float) -> float:
         return desvio_de_g(h, comun + ruido / veces, informe.fisica, a_priori | otros)
@@ -190,6 +198,13 @@ def que_medir(informe: "Informe") -> str:
         for que, d in sorted(opciones.items(), key=lambda opcion: opcion[1])
     ]
     return "Para angostarlo: el desvío de g quedaría cerca de" + "".join(frases)
+
+
+def _a_priori(informe: "Informe") -> dict[str, float]:
+    """El desvío del prior de g, y los de t0, h0 y k si son incógnitas."""
+    with azar_propio(0):
+        desvios = dict(zip(informe.modelo.priors, informe.modelo.prior.muestrear(1000).std(dim=0)))
+    return {nombre: float(desvios[nombre]) for nombre in informe.fisica if nombre in desvios}
 
 
 def _mide_el_retardo(informe: "Informe") -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..experimento.datos import Experimento
-from ..experimento.erratas import tiempos_sospechosos
+from ..experimento.erratas import altura_sospechosa, tiempos_sospechosos
 from ..experimento.fisica import tiempo_sin_ruido
 from ..experimento.laboratorio import LIMITES_DE_G, modelo_del_laboratorio, muestrear
 from ..experimento.parametros import exigir_g_plausible, separar
@@ -40,7 +40,11 @@ class Informe:
         # Con aire o con suelta, la g que implican los tiempos puede alejarse mucho de la real.
         bajo, alto = LIMITES_DE_G
         exigir_g_plausible(datos, (1.2 * bajo, 10 * alto) if es_ideal else (0.2, 30 * alto))
-        self.apartados = tiempos_sospechosos(datos, self.base(datos))
+        self.erratas = tiempos_sospechosos(datos, self.base(datos))
+        self.sin_erratas = datos.solo(np.delete(np.arange(len(datos)), self.erratas))
+        self.altura_errada = altura_sospechosa(self.sin_erratas, self.base(self.sin_erratas))
+        de_esa_altura = np.flatnonzero(datos.alturas.numpy() == self.altura_errada)
+        self.apartados = sorted({*self.erratas, *de_esa_altura.tolist()})
         self.datos = datos.solo(np.delete(np.arange(len(datos)), self.apartados))
         self.modelo: Modelo = modelo_del_laboratorio(self.datos, **self.declarados)
         with warnings.catch_warnings(action="ignore", category=Aviso):  # Va en el texto.

@@ -77,14 +77,17 @@ def desacuerdo_entre_alturas(datos: Experimento, base: np.ndarray) -> tuple[floa
 
 
 def altura_sospechosa(datos: Experimento, base: np.ndarray) -> float | None:
-    """La altura sin la cual las demás concuerdan, si hay una sola así."""
+    """La altura sin la cual las demás concuerdan, si hay una sola así, entre 50 como mucho."""
     alturas = datos.alturas.numpy()
     distintas = np.unique(alturas)
-    if len(distintas) > 50:  # Entre tantas, una sola no explicaría el desacuerdo.
+    if len(distintas) > 50 or not desacuerdo_entre_alturas(datos, base)[0] > 6:
         return None
     sin_ella = (np.flatnonzero(alturas != altura) for altura in distintas)
     medidas = np.array([desacuerdo_entre_alturas(datos.solo(i), base[i]) for i in sin_ella])
     (culpables,) = np.nonzero(medidas[:, 1] > FALSAS_ALARMAS)
-    # Siempre hay una altura peor que las otras: para señalarla, el cambio debe ser enorme.
-    es_enorme = desacuerdo_entre_alturas(datos, base)[0] > 6
-    return float(distintas[culpables[0]]) if len(culpables) == 1 and es_enorme else None
+    if len(culpables) != 1:
+        return None
+    # Siempre hay una altura peor que las otras: solo es una errata si una cinta no lo explica.
+    suya, tiempos = alturas == distintas[culpables[0]], datos.tiempos.numpy()
+    esperados = base[suya] @ np.linalg.lstsq(base[~suya], tiempos[~suya])[0]
+    return float(alturas[suya][0]) if abs(tiempos[suya].mean() / esperados[0] - 1) > 0.04 else None

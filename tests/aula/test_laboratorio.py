@@ -105,7 +105,7 @@ def test_empieza_por_la_g_y_deja_ver_el_modelo(capsys):
             ";0,437;0,352\n1,1;0,742",
             ["13 de las 15", "línea 3 (0.6 m, 0.437 s)", "línea 4 (1.1 m, 0.742 s)"],
         ),
-        ("\n2;", "\n2,5;", ["Alturas: discrepan", "2.5 m (línea 6)"]),
+        ("\n2;", "\n2,5;", ["g = 9.", "12 de las 15", "Alturas: discrepan", "2.5 m (línea 6)"]),
         ("\n1,6;", "\n16;", ["Alturas: discrepan", "16 m (línea 5)"]),
     ],
 )
@@ -164,6 +164,12 @@ def test_un_retardo_declarado_va_en_segundos_y_ya_no_se_aconseja_medirlo(datos):
 def test_con_una_sola_altura_no_finge_haber_medido_el_retardo():
     texto = Informe(laboratorio([1.5], 10, 0.04, t0=0.25, paso=0.01)(0)).texto
     assert "no permiten medirlo" in texto and "Lo primero a revisar es el retardo" in texto
+
+
+def test_un_rango_declarado_solo_se_objeta_si_los_datos_lo_contradicen():
+    ping_pong = laboratorio(np.linspace(0.2, 2, 40), 1, 0.001, k=0.4)(0)
+    assert "Aviso" not in Informe(ping_pong, k=(0.39, 0.41)).texto
+    assert "borde del prior (0.1)" in Informe(ping_pong, k=(0, 0.1), t0=0).texto
 
 
 def test_una_camara_apenas_lenta_corre_y_se_la_nombra(datos):
