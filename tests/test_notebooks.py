@@ -109,4 +109,4 @@ def test_nbval_detecta_un_algoritmo_alterado(tmp_path):
     entorno = os.environ | {"PYTHONPATH": str(RAIZ), "PYTHONUTF8": "1"}
     salida = subprocess.run(orden, cwd=tmp_path, env=entorno, capture_output=True, encoding="utf-8")
     assert set(re.findall(r"FAILED (\w+)", salida.stdout)) == ALTERACIONES.keys() - {"ninguna"}
-    assert salida.stdout.count("Cell outputs differ") == 3
+    assert "Cell outputs differ" in salida.stdout and "caused an exception" not in salida.stdout
