@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from ..experimento.alturas import PorAltura
 from ..experimento.erratas import FALSAS_ALARMAS, desacuerdo_entre_alturas
 from ..experimento.fisica import tiempo_sin_ruido
 from ..experimento.parametros import UNIDADES
 from ..experimento.proximo_paso import desvio_de_g
-from ..inferencia.entorno import azar_propio
+from ..experimento.unidades import G_TERRESTRE
 from ..inferencia.formato import redondear
 
 if TYPE_CHECKING:
@@ -38,7 +37,9 @@ def aviso(informe: "Informe") -> str | None:
     """Un borde importa si los datos empujan contra él a g o a algo declarado; el del ruido, no."""
     ajuste = informe.ajuste
     medidas = [
-        n for n, previo in _a_priori(informe).items() if ajuste.resumen(n).desvio < 0.7 * previo
+        n
+        for n, previo in informe.desvios_a_priori.items()
+        if ajuste.resumen(n).desvio < 0.7 * previo
     ]
     dudas = [ajuste.duda_del_muestreo(), *map(ajuste.duda_del_borde, medidas)]
     return next((f"Aviso: {duda}" for duda in dudas if duda), None)
@@ -75,7 +76,7 @@ def tierra(informe: "Informe") -> str | None:
             "La suben una pelota que ya se mueve cuando arranca el reloj (declarar h0), unas "
             "alturas anotadas de más o un video con menos cuadros por segundo que los supuestos."
         )
-    elif (informe.todos.tiempos > 1.8 * tiempo_sin_ruido(informe.todos.alturas, 9.8)).all():
+    elif (informe.todos.tiempos > 1.8 * tiempo_sin_ruido(informe.todos.alturas, G_TERRESTRE)).all():
         causas = "Todos los tiempos son muy largos: ¿son de un video en cámara lenta?"
     else:
         causas = (
@@ -87,7 +88,7 @@ def tierra(informe: "Informe") -> str | None:
         causas = (
             f"Lo primero a revisar es el retardo: ¿se detiene el reloj mucho {cuando}? {causas}"
         )
-    por_poco = abs(informe.g.media - 9.8) < min(2.3 * informe.g.desvio, 0.5)
+    por_poco = abs(informe.g.media - G_TERRESTRE) < min(2.3 * informe.g.desvio, 0.5)
     azar = " Es por poco: a un grupo de cada diez le pasa por azar." if por_poco else ""
     return f"Atención: el intervalo excluye la g de la Tierra, de 9.78 a 9.83 m/s².{azar} {causas}"
 
@@ -101,7 +102,7 @@ def supuestos(informe: "Informe") -> str:
         else:
             valor = informe.conocidos[nombre]
             frases.append(f"{nombre} vale {valor:g} {UNIDADES[nombre]}" if valor else si_es_cero)
-    grupos, reloj = PorAltura(informe.datos), ""
+    grupos, reloj = informe.grupos, ""
     if grupos.libertad and grupos.varianza < grupos.paso**2 / 24:
         reloj = (
             " Las repeticiones casi no varían: eso indica un reloj grueso, no uno perfecto, y se "
@@ -135,7 +136,7 @@ def ideal(informe: "Informe") -> str:
     x, t = (2 * informe.datos.alturas).sqrt(), informe.datos.tiempos
     pendiente = float(x @ t / (x @ x))
     varianza = float(((t - pendiente * x) ** 2).sum()) / (len(t) - 1)
-    error = math.sqrt(max(varianza, PorAltura(informe.datos).paso ** 2 / 12) / (x @ x))
+    error = math.sqrt(max(varianza, informe.grupos.paso**2 / 12) / (x @ x))
     g, desvio = pendiente**-2, 2 * error / pendiente**3
     texto = (
         f"Modelo ideal: habría dado {' ± '.join(redondear([g, desvio], desvio / 5))} m/s², que "
@@ -157,8 +158,10 @@ def alturas(informe: "Informe") -> str:
         )
     if p > FALSAS_ALARMAS:
         return "Alturas: concuerdan con la curva tanto como cabe esperar de sus repeticiones."
-    causa = "Eso ensanchó el intervalo. Puede ser la cinta o, si los residuos forman un arco, el "
-    causa += "aire o la suelta."
+    causa = (
+        "Eso ensanchó el intervalo. Puede ser la cinta o, si los residuos forman un arco, el aire "
+        "o la suelta."
+    )
     if altura := informe.altura_errada:
         lineas = sorted({n for n, h in zip(datos.lineas, datos.alturas) if h == altura})
         donde = f" (línea{'s' * (len(lineas) > 1)} {str(lineas)[1:-1]})" if lineas else ""
@@ -173,9 +176,9 @@ def alturas(informe: "Informe") -> str:
 
 def que_medir(informe: "Informe") -> str:
     """Compara tres maneras de seguir, y las ordena de mejor a peor."""
-    grupos, medianas = PorAltura(informe.datos), informe.medianas
+    grupos, medianas = informe.grupos, informe.medianas
     comun, ruido = medianas["sigma_u"] ** 2 + grupos.redondeo_comun, medianas["sigma_t"] ** 2
-    a_priori = _a_priori(informe)
+    a_priori = informe.desvios_a_priori
 
     def desvio(h: torch.Tensor, veces: torch.Tensor, **otros: float) -> float:
         return desvio_de_g(h, comun + ruido / veces, informe.fisica, a_priori | otros)
@@ -198,13 +201,6 @@ def que_medir(informe: "Informe") -> str:
         for que, d in sorted(opciones.items(), key=lambda opcion: opcion[1])
     ]
     return "Para angostarlo: el desvío de g quedaría cerca de" + "".join(frases)
-
-
-def _a_priori(informe: "Informe") -> dict[str, float]:
-    """El desvío del prior de g, y los de t0, h0 y k si son incógnitas."""
-    with azar_propio(0):
-        desvios = dict(zip(informe.modelo.priors, informe.modelo.prior.muestrear(1000).std(dim=0)))
-    return {nombre: float(desvios[nombre]) for nombre in informe.fisica if nombre in desvios}
 
 
 def _mide_el_retardo(informe: "Informe") -> bool:

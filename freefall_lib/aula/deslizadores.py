@@ -52,19 +52,7 @@ def _escribir(valores: list[Any]) -> list[str]:
     return textos
 
 
-class Caja(widgets.VBox):
-    """Unos controles y, debajo, una nota que sigue allí cuando se reabre la notebook sin ellos."""
-
-    def _ipython_display_(self) -> None:
-        vista = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        display(
-            {"application/vnd.jupyter.widget-view+json": vista, "text/plain": repr(self)}, raw=True
-        )
-        nota = f'<small class="nota-de-controles">{SI_NO_RESPONDE}</small>'
-        display({"text/html": nota, "text/plain": SI_NO_RESPONDE}, raw=True)
-
-
-class Explorador(Caja):
+class Explorador(widgets.VBox):
     """Los controles, un texto y una sola imagen, que se reemplaza sin parpadear."""
 
     def __init__(self, dibujar: Callable[..., Any], paneles: int, controles: dict) -> None:
@@ -110,6 +98,15 @@ class Explorador(Caja):
             f"{causa}\nProbar con otros valores, o volver a ejecutar las celdas que definen la "
             "función y sus datos, y después esta."
         )
+
+    def _ipython_display_(self) -> None:
+        """Agrega una nota, que sigue allí cuando se reabre la notebook sin los controles."""
+        vista = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        display(
+            {"application/vnd.jupyter.widget-view+json": vista, "text/plain": repr(self)}, raw=True
+        )
+        nota = f'<small class="nota-de-controles">{SI_NO_RESPONDE}</small>'
+        display({"text/html": nota, "text/plain": SI_NO_RESPONDE}, raw=True)
 
     def __repr__(self) -> str:
         return "[Deslizadores: aparecen al ejecutar la notebook]"

@@ -2,18 +2,19 @@
 
 import textwrap
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..experimento.alturas import PorAltura
 from ..experimento.datos import Experimento
 from ..experimento.erratas import altura_sospechosa, tiempos_sospechosos
 from ..experimento.fisica import tiempo_sin_ruido
 from ..experimento.laboratorio import LIMITES_DE_G, modelo_del_laboratorio, muestrear
 from ..experimento.parametros import exigir_g_plausible, separar
 from ..inferencia.avisos import Aviso
+from ..inferencia.entorno import azar_propio
 from ..inferencia.modelo import Modelo
 from ..inferencia.resultado import Resumen
 from ..inferencia.resultado_mcmc import ResultadoMCMC
@@ -54,6 +55,12 @@ class Informe:
         self.g: Resumen = self.ajuste.resumen("g")
         self.medianas = {n: float(np.median(x)) for n, x in self.ajuste.arreglos().items()}
         self.fisica = {n: (self.conocidos | self.medianas)[n] for n in ("g", "t0", "h0", "k")}
+        self.grupos = PorAltura(self.datos)
+        with azar_propio(0):
+            desvios = self.modelo.prior.muestrear(1000).std(dim=0).tolist()
+        self.desvios_a_priori = {
+            n: desvio for n, desvio in zip(self.modelo.priors, desvios) if n in self.fisica
+        }
         self.texto = conclusiones.redactar(self)
 
     def base(self, datos: Experimento) -> np.ndarray:
@@ -88,15 +95,12 @@ def informe(
     `t0`, `h0` y `k` se declaran como en `caida_libre`: un número, un par o una distribución.
     """
     resultado = Informe(datos, semilla, h0=h0, k=k, **({} if t0 is None else {"t0": t0}))
-    for parrafo in resultado.texto.splitlines():
-        print(textwrap.fill(parrafo, 98, subsequent_indent="  "))
+    print(en_renglones(resultado.texto))
     with figura(2) as ejes:
         resultado.dibujar(*ejes)
     return resultado
 
 
-def analizar(ejes: Sequence[Axes], datos: Experimento) -> str:
-    """Dibuja el informe en dos paneles y devuelve su texto."""
-    resultado = Informe(datos)
-    resultado.dibujar(*ejes)
-    return resultado.texto
+def en_renglones(texto: str) -> str:
+    """Corta cada párrafo para que se lea sin desplazar la página."""
+    return "\n".join(textwrap.fill(p, 98, subsequent_indent="  ") for p in texto.splitlines())

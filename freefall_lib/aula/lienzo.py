@@ -76,6 +76,11 @@ class Lienzo:
         imagen.save(archivo, "png", compress_level=3)
         return archivo.getvalue()
 
+    def para_jupyter(self) -> tuple[dict, dict]:
+        """La imagen y sus metadatos, como se guardan en una notebook."""
+        imagen = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": "[Figura]"}
+        return imagen, {"image/png": {"width": self.ancho, "alt": self.descripcion()}}
+
     def descripcion(self) -> str:
         """El texto alternativo, para quien no ve la imagen: títulos, ejes y leyenda."""
         frases = [self.figura.get_suptitle()]
@@ -128,10 +133,7 @@ def figura(columnas: int = 1, filas: int = 1, archivo: str | Path | None = None)
         raise ValueError(f"No existe la carpeta «{Path(archivo).parent}».")
     lienzo = Lienzo(columnas, filas)
     yield lienzo.ejes if len(lienzo.ejes) > 1 else lienzo.ejes[0]
-    display(
-        {"image/png": base64.b64encode(lienzo.png()).decode(), "text/plain": "[Figura]"},
-        metadata={"image/png": {"width": lienzo.ancho, "alt": lienzo.descripcion()}},
-        raw=True,
-    )
+    imagen, metadatos = lienzo.para_jupyter()
+    display(imagen, metadata=metadatos, raw=True)
     if archivo is not None:
         lienzo.figura.savefig(archivo, dpi=300)

@@ -1,8 +1,6 @@
 """Un botón para subir una tabla de caídas y ver su informe. Sirve con ipywidgets 7 y 8."""
 
-import base64
 import io
-import textwrap
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -16,7 +14,7 @@ from ..experimento.datos import Experimento
 from ..experimento.lectura import leer_datos
 from ..experimento.lectura.archivo import MAXIMO_DE_BYTES
 from ..inferencia.avisos import Aviso
-from .laboratorio import analizar
+from .laboratorio import Informe, en_renglones
 from .lienzo import Lienzo
 
 SI_NO_LLEGA = (
@@ -110,7 +108,9 @@ class Subida:
             print(f"Archivo: {nombre}")
             try:
                 self.datos, lienzo = leer_datos(self), Lienzo(2)
-                print(f"\n{analizar(lienzo.ejes, self.datos)}")
+                informe = Informe(self.datos)
+                informe.dibujar(*lienzo.ejes)
+                print(f"\n{informe.texto}")
                 figura = lienzo
             except ValueError as error:
                 print(f"Sin resultado. {error}")
@@ -133,10 +133,5 @@ def subir_datos() -> Subida:
 
 def _salidas(texto: str, figura: Lienzo | None = None) -> list[dict[str, Any]]:
     """El texto y la figura, como se los envía a Jupyter."""
-    lineas = (textwrap.fill(linea, 98, subsequent_indent="  ") for linea in texto.splitlines())
-    imagen: dict[str, Any] = {"obj": {"text/plain": ""}}
-    if figura:
-        png = base64.b64encode(figura.png()).decode()
-        imagen["obj"] = {"image/png": png, "text/plain": "[Figura]"}
-        imagen["metadata"] = {"image/png": {"width": figura.ancho, "alt": figura.descripcion()}}
-    return [{"obj": {"text/plain": "\n".join(lineas)}}, imagen]
+    imagen, metadatos = figura.para_jupyter() if figura else ({"text/plain": ""}, {})
+    return [{"obj": {"text/plain": en_renglones(texto)}}, {"obj": imagen, "metadata": metadatos}]
