@@ -35,8 +35,11 @@ def abrir(origen: Any, hoja: str | None, sirve: Callable[[Tabla], bool] = bool) 
 def _de_pandas(datos: pd.DataFrame) -> Tabla:
     renglon = "línea" if datos.index.name == "línea" else "fila"
     lineas = datos.index.tolist() if renglon == "línea" else range(1, len(datos) + 1)
+    if indices := [n for n in datos.index.names if n not in (None, "línea", "fila", *datos)]:
+        datos = datos.reset_index(indices)
     celdas = map(como_texto, datos.astype(object).where(datos.notna(), None).to_numpy())
-    nombres = [nombre if isinstance(nombre, str) else "" for nombre in datos.columns]
+    pisos = (" ".join(como_texto(n)).strip() if isinstance(n, tuple) else n for n in datos.columns)
+    nombres = [nombre if isinstance(nombre, str) else "" for nombre in pisos]
     return Tabla(nombres, list(map(Fila, lineas, celdas)), "", renglon)
 
 
@@ -51,9 +54,11 @@ def _lecturas(contenido: bytes, hoja: str | None, sirve: Callable[[Tabla], bool]
         tabla = Tabla(encabezado.nombres, filas[encabezado.hasta :], nombre, omitidas=antes)
         # El separador correcto parte el encabezado y deja en su lugar la mayor cantidad de cifras.
         # Un signo pesa más que un espacio, pero una coma puede ser de un título.
-        de_caidas = encabezado.es_de_caidas()
+        # Si los espacios dejan más nombres que celdas, partieron alguno, como «t inicial».
+        cabe = bool(signo) or any(len(f.celdas) >= len(encabezado.nombres) for f in tabla.filas)
+        de_caidas = cabe and encabezado.es_de_caidas()
         lo_parte = bool(signo and encabezado.nombres[1:]) and (signo != "," or de_caidas)
-        separa = () if nombre else (de_caidas, lo_parte, encabezado.cifras(tabla.filas))
+        separa = () if nombre else (lo_parte, de_caidas, encabezado.cifras(tabla.filas), cabe)
         lecturas.append(Lectura((separa, sirve(tabla)), tabla, resto))
     if not lecturas:
         raise ValueError(

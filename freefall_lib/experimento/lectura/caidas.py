@@ -8,7 +8,7 @@ import pandas as pd
 from ...inferencia.entradas import vector
 from ..datos import Experimento
 from .apertura import abrir
-from .columnas import Serie, armar_series, elegir
+from .columnas import SI_HAY_QUE_RESTAR, Serie, armar_series, elegir
 from .conversion import Conversor
 from .otros_experimentos import dudar_del_reposo, exigir_caidas
 from .rotulos import interpretar
@@ -50,7 +50,7 @@ def leer_datos(
     exigir_caidas(tabla, [valores[j] for j in alturas], [valores[j] for j in tiempos])
     series = armar_series(tabla, alturas, tiempos, altura)
     if columna_tiempo is None and len(series) == 1:
-        _exigir_repeticiones(tabla, {j: valores[j] for j in tiempos})
+        _exigir_repeticiones(tabla, {j: valores[j] for j in tiempos}, not conversor.supuestas)
     datos, notas = _emparejar(tabla, series, valores)
     conversor.exigir_una_g_creible(datos)
     notas += dudar_del_reposo(datos)
@@ -64,7 +64,7 @@ def leer_datos(
     return datos
 
 
-def _exigir_repeticiones(tabla: Tabla, tiempos: dict[int, np.ndarray]) -> None:
+def _exigir_repeticiones(tabla: Tabla, tiempos: dict[int, np.ndarray], en_segundos: bool) -> None:
     """Varias columnas de tiempos valen solo si son repeticiones, y no un inicio y un final."""
     nombres = [tabla.nombres[j] for j in tiempos]
     numeros = {interpretar(nombre).repeticion for nombre in nombres} - {None}
@@ -72,11 +72,13 @@ def _exigir_repeticiones(tabla: Tabla, tiempos: dict[int, np.ndarray]) -> None:
     primera, *otras = tiempos.values()
     for otra in otras:
         ambas = np.isfinite(primera + otra)
-        lejanas = np.sum((otra < 0.7 * primera) | (otra > 1.4 * primera))
+        cabe_una_caida = en_segundos & (otra - primera > 0.2)
+        lejanas = np.sum((otra < 0.7 * primera) | (otra > 1.4 * primera) | cabe_una_caida)
         if not numeradas or lejanas > max(1, ambas.sum() / 2):
             raise ValueError(
                 f"No se sabe si «{'», «'.join(nombres)}» son repeticiones de la misma caída: "
-                "indicar con columna_tiempo una de ellas, o una lista con las que lo sean."
+                "indicar con columna_tiempo una de ellas, o una lista con las que lo sean. "
+                + SI_HAY_QUE_RESTAR
             )
 
 

@@ -9,8 +9,9 @@ from .tabla import Tabla
 
 COMO_INDICARLAS = (
     "titularlas «altura (m)» y «tiempo (s)», o indicarlas por su nombre o su número, como en "
-    "columna_altura=1, columna_tiempo=2."
+    "columna_altura=1, columna_tiempo=2 (o [2, 3], si son varias)."
 )
+SI_HAY_QUE_RESTAR = "Un inicio y un fin se reemplazan por su resta, «tiempo (s)» o «cuadros»."
 
 
 class Serie(NamedTuple):
@@ -54,7 +55,8 @@ def armar_series(
         if {"altura", "tiempo"} <= primeras:
             raise ValueError("La tabla está acostada: poner las alturas y los tiempos en columnas.")
         raise ValueError(
-            f"{tabla.listar()}, y no se sabe cuál trae los tiempos de caída: {COMO_INDICARLAS}"
+            f"{tabla.listar()}, y no se sabe cuál trae los tiempos de caída: {COMO_INDICARLAS} "
+            + SI_HAY_QUE_RESTAR
         )
     if altura is not None:
         if alturas or any(rotuladas):

@@ -1,7 +1,7 @@
 """Encuentra el encabezado entre los títulos y las notas con que empieza un archivo."""
 
 from collections.abc import Iterator
-from itertools import accumulate, zip_longest
+from itertools import accumulate, dropwhile, takewhile, zip_longest
 from typing import NamedTuple
 
 from .celdas import Fila
@@ -60,6 +60,9 @@ def _unidades(celdas: list[str]) -> dict[int, str]:
 def _son_nombres(celdas: list[str], debajo: list[str]) -> bool:
     """No traen números, o son como «50 cm, 100 cm» y debajo hay números en otra unidad."""
     propias = _unidades(celdas)
+    juntas = list(takewhile(bool, dropwhile(lambda celda: not celda, celdas)))
+    if not _unidades(juntas) and Encabezado(juntas, 0, 0).es_de_caidas():
+        return True  # Lo que sigue a un hueco son cuentas al margen.
     arriba = set(propias.values())
     abajo = {unidad for j, unidad in _unidades(debajo).items() if j in propias}
     rotulan = len(propias) > 1 and len(arriba) == 1 and all(arriba)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import product
 
 import numpy as np
 
@@ -20,12 +21,13 @@ def exigir_caidas(tabla: Tabla, alturas: list[np.ndarray], tiempos: list[np.ndar
     if tiempos and not alturas:
         largos = [j for j, n in enumerate(nombres) if re.match(r"(longitud|largo|length|l)\b", n)]
         alturas = list(Conversor(tabla, None).al_si(largos[:1], "altura", None).values())
+        for largo, t, oscilaciones in product(alturas, tiempos, (1, 5, 10, 20)):
+            pendulo |= _son_periodos(largo, t / oscilaciones)
     if tiempos and alturas:
         completas = np.isfinite(alturas[0] + tiempos[0])
         h, t = alturas[0][completas], tiempos[0][completas]
         trayectoria = _es_una_trayectoria(h, t)
-        # Si T = 2π√(L/g), la cuenta 2L/T² da g/2π² = 0.497.
-        pendulo |= len(t) > 1 and t.min() > 0 and 0.46 < g_implicada(h, t) < 0.53
+        pendulo |= _son_periodos(h, t)
     elif tiempos:
         t = tiempos[0][np.isfinite(tiempos[0])]
         trayectoria = _es_un_reloj(t) and (len(t) >= 8 or t.max() > 2 * t.min())
@@ -52,6 +54,12 @@ def dudar_del_reposo(datos: Experimento) -> list[str]:
         "Si son marcas de una misma caída, el cero no es el punto de suelta: hace falta h0, o "
         "ajustar una parábola con ff.leer_tabla."
     ]
+
+
+def _son_periodos(largos: np.ndarray, t: np.ndarray) -> bool:
+    """Si T = 2π√(L/g), la cuenta 2L/T² da g/2π² = 0.497."""
+    validas = np.isfinite(largos) & (t > 0)
+    return bool(validas.sum() > 1 and 0.46 < g_implicada(largos[validas], t[validas]) < 0.53)
 
 
 def _es_una_trayectoria(h: np.ndarray, t: np.ndarray) -> bool:

@@ -29,6 +29,7 @@ _NOMBRES = {
 }
 _ADORNOS = "de|del|la|of|caida|queda|libre|vuelo|medid[oa]s?|drop|fall|free|flight|measured"
 _REPETICION = "intento|prueba|ensayo|medicion|medida|repeticion|toma|trial|run"
+CONTADOR = re.compile(rf"(n|no|nro|num|numero|{_REPETICION}|lanzamiento|caida|de|\W)*")
 
 
 class Cantidad(NamedTuple):
@@ -73,12 +74,14 @@ def factor(unidad: str) -> Decimal:
 
 
 def cantidad(celda: str) -> Cantidad | None:
-    """El número de la celda, si no trae otra cosa que él y su unidad."""
+    """El número de la celda, si no trae otra cosa que él, su incertidumbre y su unidad."""
     if not (numero := NUMERO.match(celda)):
         return None
     if not (resto := celda[numero.end() :]):
         return Cantidad(celda, "")
-    return Cantidad(numero[0], simbolo(resto)) if UNIDAD.fullmatch(simbolo(resto)) else None
+    unidad = simbolo(resto)
+    vale = UNIDAD.fullmatch(unidad) or ("±" in resto and not unidad)
+    return Cantidad(numero[0], unidad) if vale else None
 
 
 def interpretar(celda: str) -> Rotulo:
@@ -103,6 +106,8 @@ def interpretar(celda: str) -> Rotulo:
     es_otra_cosa = re.search("[²^°º]", celda) or unidad in ("s2", "ms2", "k")  # t², o temperatura.
     for magnitud, nombres in _NOMBRES.items():
         if palabras and all(re.fullmatch(nombres, p) for p in palabras) and not es_otra_cosa:
+            if magnitud == "tiempo" and (desde := interpretar(unidad)).altura:  # «t (50 cm)».
+                return desde
             unidad = "cuadros" if magnitud == "cuadros" else unidad
             return Rotulo(magnitud, numeros[0] if numeros else None, unidad)
     return Rotulo(None, None, unidad)

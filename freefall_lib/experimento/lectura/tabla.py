@@ -6,19 +6,22 @@ from dataclasses import dataclass, field
 
 from .archivo import exigir_que_quepa
 from .celdas import MAXIMO_DE_CELDAS, Fila
-from .rotulos import NUMERO, Cantidad, cantidad, factor, simplificar
+from .rotulos import CONTADOR, NUMERO, Cantidad, cantidad, factor, simplificar
 
 _RESUMENES = (
     r"prom(edios?)?|medi[ao]s?|mediana|mean|median|average|avg|total(es)?|sumas?|sum|"
     r"desv\w*|std\w*|sd|incert\w*|uncert\w*|varian\w*|minimo|maximo"
 )
 # El rótulo de una fila que resume a las demás, y uno que podría serlo («Max» es también un nombre).
-ES_UN_RESUMEN = re.compile(rf"((t|tiempo|valor) )?({_RESUMENES})\W*(estandar|dev\w*|\(.*\))?\W*")
+ES_UN_RESUMEN = re.compile(
+    rf"((t|tiempo|valor) )?({_RESUMENES})\W*(est|estandar|tipica|dev\w*|\(.*\))?\W*"
+)
 PARECE_UN_RESUMEN = re.compile(rf"\b({_RESUMENES}|min|max|error)\b")
 # Una nota es un comentario, o una frase sola en su fila que no termina en una medición.
 COMENTARIO = re.compile(r"#( |$|\d+[.,])|```")
 FRASE = re.compile(r"#|[^\W\d]{3}(?!.*\d[.,]\d+$).* ")
 CON_MILES = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+SI_NO_ES_UNA_MEDICION = " Si la fila es una nota, borrarla; si empieza otra tabla, leerla aparte."
 
 
 @dataclass
@@ -39,6 +42,8 @@ class Tabla:
         """Deja solo las mediciones, todas del mismo ancho, y anota qué otras líneas había."""
         filas, self.filas, ancho = self.filas, [], len(self.nombres)
         exigir_que_quepa(ancho <= 200 and ancho * len(filas) <= MAXIMO_DE_CELDAS)
+        inicio = next((j for _, celdas in filas for j, celda in enumerate(celdas) if celda), 0)
+        numerada = any(self.nombres) and bool(CONTADOR.fullmatch(simplificar(self.nombres[inicio])))
         for i, (linea, escritas) in enumerate(filas):
             celdas = escritas + [""] * (ancho - len(escritas))
             llenas = [celda for celda in celdas if celda]
@@ -48,21 +53,35 @@ class Tabla:
             resumen = next(filter(ES_UN_RESUMEN.fullmatch, rotulos), "")
             # En filas seguidas, «Max» es alguien, y «mediana» puede ser el tamaño de una bola.
             vecinas = filas[max(i - 1, 0) : i] + filas[i + 1 : i + 2]
-            dudoso = resumen or (PARECE_UN_RESUMEN.search(rotulos[0]) and rotulos[0])
+            dudoso = resumen or (rotulos[0] if PARECE_UN_RESUMEN.search(rotulos[0]) else "")
             se_repite = dudoso and any(dudoso in map(simplificar, c) for _, c in vecinas)
+            ambiguo = (se_repite and resumen.startswith("medi")) or self._al_margen(celdas, resumen)
             es_nota = COMENTARIO.match(llenas[0]) or (len(llenas) == 1 and FRASE.match(llenas[0]))
-            if es_nota or (resumen and not (se_repite and resumen.startswith("medi"))):
+            # Debajo de «1, 2, 3», una fila sin su número suele ser una cuenta, como «x̄» o «g».
+            al_pie = numerada and len(self.filas) > 1 and not re.search(r"\d", celdas[inicio])
+            al_pie = al_pie and any(celdas[inicio : inicio + 2])
+            if es_nota or (resumen and not ambiguo) or (al_pie and linea - 1 in self.omitidas[-1:]):
                 self.omitidas.append(linea)
-            elif resumen or (dudoso and not se_repite):
+            elif resumen or al_pie or (dudoso and not se_repite):
+                rotulo = llenas[rotulos.index(dudoso) if dudoso else 0][:40]
+                remedio = "numerarla" if al_pie else "cambiarle el rótulo"
                 raise self.error(
                     linea,
-                    f"no se sabe si «{dudoso}» rotula una medición o un resumen de las demás: "
-                    "borrar esa fila o cambiarle el rótulo.",
+                    f"no se sabe si la fila de «{rotulo}» es una medición o un resumen de las "
+                    f"demás: si es una medición, {remedio}; si no, borrarla.",
                 )
             else:
                 self.filas.append(Fila(linea, celdas))
+                numerada = numerada and celdas[inicio] == str(len(self.filas))
         if not self.filas:
             raise ValueError("La tabla no trae ninguna medición.")
+
+    def _al_margen(self, celdas: list[str], rotulo: str) -> bool:
+        """Si entre los números y el rótulo la tabla se corta: puede ser de una cuenta aparte."""
+        if not rotulo:
+            return False
+        hasta = list(map(simplificar, celdas)).index(rotulo) + 1
+        return any(cantidad(celdas[j]) and "" in self.nombres[j + 1 : hasta] for j in range(hasta))
 
     def error(self, linea: int, causa: str) -> ValueError:
         return ValueError(f"En la {self.renglon} {linea}, {causa}")
@@ -99,7 +118,10 @@ class Tabla:
         entre_cientos = max(map(len, claros), default=0) == 3 and all(map(str.isdigit, claros))
         for (linea, celdas), numero in zip(self.filas, numeros):
             if celdas[j] and not numero:
-                raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.")
+                si_no = (
+                    "" if re.search(r"\d", next(filter(None, celdas))) else SI_NO_ES_UNA_MEDICION
+                )
+                raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.{si_no}")
             if numero and numero.cifras not in claros:
                 diminuto = abs(numero.valor) * factor(numero.unidad or unidad) < 0.02
                 if diminuto or (entre_cientos and puede_ser_enorme):

@@ -71,6 +71,14 @@ def comprimido(**partes):
         "Datos simulados. Analizar con g=(5, 15), sigma_t=0.02\nh (m),t (s)\n0.4,0.288\n1.3,0.517",
         'Datos simulados\n"Con g=(5, 15), sigma_t=0.02"\nh (m),t (s)\n0.4,0.288\n1.3,0.517',
         "Altura y tiempo\nh t\n0.4 0.288\n1.3 0.517",
+        "h (m);t (s)\n0,4 ± 0,01;0,288 ± 0,005\n1,3 ± 0,01;0,517±0,005",
+        "h (m);t (s);;g;9,79\n0,4;0,288\n1,3;0,517",
+        "n;h;t\n1;0,4;0,288\n2;1,3;0,517\nDesv. est.;0,6;0,2\nMáx;1,3;0,517\ng;1;9,8",
+        "t (40 cm);t (h = 1,3 m)\n0,288;0,517",
+        "h t1 t2 t3\n0.4 0.288\n1.3 0.517",
+        pd.DataFrame(DOS, columns=["h", "t"]).set_index("h"),
+        pd.DataFrame(DOS, columns=["h", "t"]).set_index("h", drop=False),
+        pd.DataFrame(DOS, columns=pd.MultiIndex.from_tuples([("h (m)", ""), ("t (s)", 1)])),
         {"subido en Colab.csv": b"h,t\n0.4,0.288\n1.3,0.517"},
         pd.DataFrame({"altura (cm)": [40, 130], "t": ["0,288", 0.517]}),
         xlsx(
@@ -221,6 +229,19 @@ def test_lo_invalido_nombra_la_causa(contenido, causa):
         leer(contenido)
 
 
+@pytest.mark.parametrize("signo", [";", "\t", ",", ", ", "   "])
+def test_un_nombre_de_varias_palabras_no_se_parte(signo):
+    texto = "h (m)|Tiempo Ana (s)|Tiempo Luis (s)\n0.4|0.288|0.284".replace("|", signo)
+    with pytest.raises(ValueError, match=r"«Tiempo Ana \(s\)».*\[2, 3\]"):
+        leer(texto)
+    assert leer(texto, columna_altura=1, columna_tiempo=[2, 3]) == [(0.4, 0.288), (0.4, 0.284)]
+
+
+def test_unas_palabras_de_mas_en_las_filas_no_parten_el_encabezado():
+    with pytest.raises(ValueError, match="«t inicial», «t final».*su resta"):
+        leer("h;t inicial;t final;nota\n0,4;0,3;0,588;se soltó un poco tarde")
+
+
 def test_sin_encabezado_una_coma_decimal_no_se_toma_por_separador():
     assert leer("1,25\n1,31", altura=8, columna_tiempo=1) == [(8, 1.25), (8, 1.31)]
     assert leer("0,4 0,288\n1,3 0,517", columna_altura=1, columna_tiempo=2) == DOS
@@ -244,6 +265,18 @@ def test_un_archivo_que_no_existe(tmp_path):
         ("h (mm);t (s)\n400;0,288\n1.300;0,517", "decimales o miles", r"1\.300", "1300,0"),
         ("quién,h,t\nMax,0.4,0.288\nAna,1.3,0.517", "línea 2.*cambiarle el rótulo", "Max", "Maxi"),
         ("b,h,t\nmediana,0.4,0.288\nmediana,1.3,0.517", "cambiarle el rótulo", "mediana", "M"),
+        ("n;h;t\n1;0,4;0,288\n2;1,3;0,517\nx̄;0,85;0,4", "línea 4.*«x̄».*borrarla", "x̄.*", ""),
+        ("n;h;t\n1;0,4;0,288\n2;1,3;0,517\n;0,85;0,4", "línea 4.*borrarla", ";0,85.*", ""),
+        ("h;t\n0,4;0,288;;Promedio;9,8\n1,3;0,517", "línea 2.*el rótulo", "Promedio", "g"),
+        ("h;t;g\n0,4;0,288;9,6;Media;9,7\n1,3;0,517;9,7", "línea 2.*el rótulo", "Media", "g"),
+        ("h;t\n0,4;0,288\n1,3;0,517\ng =;9,79", "línea 4.*una nota, borrarla", "g =.*", ""),
+        ("h;t\n0,4;0,288\n1,3;0,517\nL;T\n1;2", "otra tabla, leerla aparte", "(?s)L.*", ""),
+        (
+            "h (m);t1 (s);t2 (s)\n0,4;2;2,288\n1,3;5;5,517",
+            "inicio y un fin se reemplazan por su resta",
+            "(?s).+",
+            "h (m);tiempo (s)\n0,4;0,288\n1,3;0,517",
+        ),
         ('h,t\n0.4,"0.288\n1.3,0.517', "línea 2 abre comillas.*quitarlas", '"', ""),
         ('h,t,nota\n0.4,0.288,"\n1.3,0.517,"', "línea 2 abre comillas", '"', ""),
         ("40,288\n130,517", "agregar un encabezado", "^", "altura (cm),tiempo (ms)\n"),

@@ -74,3 +74,7 @@ def test_sin_encabezado_las_columnas_se_numeran():
 def test_no_adivina(contenido, causa):
     with pytest.raises(ValueError, match=causa):
         ff.leer_tabla(contenido)
+
+
+def test_un_grupo_con_nombre_entre_grupos_numerados_no_es_un_resumen():
+    assert ff.leer_tabla("grupo;g\n1;9,7\n2;9,9\nprofe;9,6")["g"].tolist() == [9.7, 9.9, 9.6]

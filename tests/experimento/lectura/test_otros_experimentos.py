@@ -142,3 +142,15 @@ def test_un_pendulo_se_reconoce_por_sus_nombres_y_se_lee_con_leer_tabla():
     with pytest.raises(ValueError, match="péndulo.*leer_tabla"):
         ff.leer_datos(texto)
     assert ff.leer_tabla(texto).to_numpy().tolist() == [[0.4, 12.69], [1, 20.07]]
+
+
+@pytest.mark.parametrize(
+    "contenido",
+    [
+        "L (cm);10 T (s);T (s)\n40;12,69;1,269\n60;15,61;1,561",
+        "longitud (m);t (s)\n0,4;25,38\n0,6;31,22",
+    ],
+)
+def test_un_pendulo_cronometrado_en_varias_oscilaciones(contenido):
+    with pytest.raises(ValueError, match="un péndulo"):
+        ff.leer_datos(contenido)
