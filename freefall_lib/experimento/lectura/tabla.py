@@ -118,9 +118,8 @@ class Tabla:
         entre_cientos = max(map(len, claros), default=0) == 3 and all(map(str.isdigit, claros))
         for (linea, celdas), numero in zip(self.filas, numeros):
             if celdas[j] and not numero:
-                si_no = (
-                    "" if re.search(r"\d", next(filter(None, celdas))) else SI_NO_ES_UNA_MEDICION
-                )
+                es_rotulo = not any(celdas[:j]) and not re.search(r"\d", celdas[j])
+                si_no = SI_NO_ES_UNA_MEDICION if es_rotulo else ""
                 raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.{si_no}")
             if numero and numero.cifras not in claros:
                 diminuto = abs(numero.valor) * factor(numero.unidad or unidad) < 0.02

@@ -201,6 +201,7 @@ def test_solo_tiempos(contenido):
     "contenido, causa",
     [
         ("h,t\n0.4,n/a\n0.85,0.414", "línea 2, «n/a»"),
+        ("quién,h,t\nAna,0.4,n/a", "«n/a» no es un número: corregirlo.$"),
         ("h;t1;t2\n1 300;0,517;", "línea 2, «1 300»"),
         ("h,t\n0.4,0\n0.85,0.414", "línea 2, «0» no puede ser un tiempo"),
         ("h (m),t (cm)\n0.4,0.288", "«cm» no es una unidad de tiempo"),
