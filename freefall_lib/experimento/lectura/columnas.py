@@ -42,6 +42,10 @@ def elegir(nombres: list[str], magnitud: str, pedida: Any) -> list[int]:
         halladas.append([j for j, nombre in enumerate(nombres) if interpretar(nombre).altura])
         if re.search(r"\b(start|inicio)\b", " ".join(simples)):  # Un cronómetro, como en phyphox.
             halladas.append([j for j, n in enumerate(simples) if re.match("diff?erenc", n)])
+        sin_promedio = [re.sub(r"(?i)prom(edio)?|medio|mean|average", " ", n) for n in nombres]
+        halladas.append(
+            [j for j, n in enumerate(sin_promedio) if interpretar(n).magnitud == magnitud]
+        )
     return next(filter(None, halladas), [])
 
 
@@ -58,6 +62,8 @@ def armar_series(
             f"{tabla.listar()}, y no se sabe cuál trae los tiempos de caída: {COMO_INDICARLAS} "
             + SI_HAY_QUE_RESTAR
         )
+    if not alturas and not any(rotuladas):
+        _exigir_un_solo_bloque(tabla, tiempos)
     if altura is not None:
         if alturas or any(rotuladas):
             raise ValueError("La tabla ya trae las alturas: sobra la opción altura.")
@@ -80,3 +86,17 @@ def armar_series(
         f"{tabla.listar()}, y no se sabe cuál trae las alturas: elegir una con columna_altura, y "
         "sus tiempos con columna_tiempo."
     )
+
+
+def _exigir_un_solo_bloque(tabla: Tabla, tiempos: list[int]) -> None:
+    """Una altura escrita entre las mediciones vale solo para las que le siguen."""
+    sin_tiempo = [fila for fila in tabla.filas if not any(fila.celdas[j] for j in tiempos)]
+    for linea, celdas in tabla.notas + sin_tiempo:
+        nota = " ".join(celdas).strip()
+        es_una_altura = re.search(r"\b(h|altura)\W+\d|\d ?c?m\b", simplificar(nota))
+        if es_una_altura and tabla.filas[0].linea < linea < tabla.filas[-1].linea:
+            raise tabla.error(
+                linea,
+                f"«{nota[:40]}» parece anunciar otra altura: escribir la de cada caída en una "
+                "columna «altura (m)».",
+            )

@@ -33,6 +33,7 @@ class Tabla:
     hoja: str | None = None
     renglon: str = "línea"  # O «fila», si no vino de un archivo.
     omitidas: list[int] = field(default_factory=list)
+    notas: list[Fila] = field(default_factory=list)  # Las omitidas debajo del encabezado.
 
     def __post_init__(self) -> None:
         ancho = max((len(celdas) for _, celdas in self.filas), default=0)
@@ -62,6 +63,7 @@ class Tabla:
             al_pie = al_pie and any(celdas[inicio : inicio + 2])
             if es_nota or (resumen and not ambiguo) or (al_pie and linea - 1 in self.omitidas[-1:]):
                 self.omitidas.append(linea)
+                self.notas.append(Fila(linea, llenas))
             elif resumen or al_pie or (dudoso and not se_repite):
                 rotulo = llenas[rotulos.index(dudoso) if dudoso else 0][:40]
                 remedio = "numerarla" if al_pie else "cambiarle el rótulo"
@@ -121,6 +123,9 @@ class Tabla:
                 es_rotulo = not any(celdas[:j]) and not re.search(r"\d", celdas[j])
                 si_no = SI_NO_ES_UNA_MEDICION if es_rotulo else ""
                 raise self.error(linea, f"«{celdas[j][:40]}» no es un número: corregirlo.{si_no}")
+            if numero and unidad and numero.unidad not in ("", unidad) and "±" in celdas[j]:
+                causa = f"no se sabe si «{celdas[j][:40]}» está en {unidad} o en {numero.unidad}"
+                raise self.error(linea, f"{causa}: quitar lo que sigue al «±».")
             if numero and numero.cifras not in claros:
                 diminuto = abs(numero.valor) * factor(numero.unidad or unidad) < 0.02
                 if diminuto or (entre_cientos and puede_ser_enorme):

@@ -76,6 +76,9 @@ def comprimido(**partes):
         "n;h;t\n1;0,4;0,288\n2;1,3;0,517\nDesv. est.;0,6;0,2\nMáx;1,3;0,517\ng;1;9,8",
         "t (40 cm);t (h = 1,3 m)\n0,288;0,517",
         "h t1 t2 t3\n0.4 0.288\n1.3 0.517",
+        "Altura (m);Tiempo promedio (s)\n0,4;0,288\n1,3;0,517",
+        "h (m),t_prom (ms)\n0.4,288\n1.3,517",
+        "h;t;t medio\n0,4;0,288;0,3\n1,3;0,517;0,5",
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h"),
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h", drop=False),
         pd.DataFrame(DOS, columns=pd.MultiIndex.from_tuples([("h (m)", ""), ("t (s)", 1)])),
@@ -205,7 +208,7 @@ def test_solo_tiempos(contenido):
         ("h;t1;t2\n1 300;0,517;", "línea 2, «1 300»"),
         ("h,t\n0.4,0\n0.85,0.414", "línea 2, «0» no puede ser un tiempo"),
         ("h (m),t (cm)\n0.4,0.288", "«cm» no es una unidad de tiempo"),
-        ("h,t promedio\n0.4,0.288", "cuál trae los tiempos"),
+        ("h,promedio\n0.4,0.288", "cuál trae los tiempos"),
         ("h (m),t (s),d (mm),t (ms)\n1,0.45,6,450", "cuál trae las alturas"),
         ("h (cm),t\n40,0.288\n\nh (m),t\n1.3,0.517\n1.3,0.52", "línea 4"),
         (pd.DataFrame({"h": [1, 2], "t": [0.45, None]}), "fila 2, falta el tiempo"),
@@ -236,6 +239,13 @@ def test_un_nombre_de_varias_palabras_no_se_parte(signo):
     with pytest.raises(ValueError, match=r"«Tiempo Ana \(s\)».*\[2, 3\]"):
         leer(texto)
     assert leer(texto, columna_altura=1, columna_tiempo=[2, 3]) == [(0.4, 0.288), (0.4, 0.284)]
+
+
+@pytest.mark.parametrize("titulo", ["h = 1 m", "Altura: 1", "Desde 100 cm", "100 cm"])
+@pytest.mark.parametrize("opciones", [{}, {"altura": 0.5}])
+def test_una_altura_anunciada_entre_las_mediciones_no_se_ignora(titulo, opciones):
+    with pytest.raises(ValueError, match="línea 4.*anunciar otra altura"):
+        leer(f"Intento;t (s)\n1;0,321\n2;0,318\n{titulo}\nIntento;t (s)\n1;0,452", **opciones)
 
 
 def test_unas_palabras_de_mas_en_las_filas_no_parten_el_encabezado():
@@ -278,6 +288,8 @@ def test_un_archivo_que_no_existe(tmp_path):
             "(?s).+",
             "h (m);tiempo (s)\n0,4;0,288\n1,3;0,517",
         ),
+        ("h;t (s)\n0,4;0,288 ± 5 ms\n1,3;0,517", "en s o en ms: quitar", "±.*", ""),
+        ("t;h (m)\n0,288;0,4\n0,517;1,3 ± 1 cm", "en m o en cm: quitar", "±.*", ""),
         ('h,t\n0.4,"0.288\n1.3,0.517', "línea 2 abre comillas.*quitarlas", '"', ""),
         ('h,t,nota\n0.4,0.288,"\n1.3,0.517,"', "línea 2 abre comillas", '"', ""),
         ("40,288\n130,517", "agregar un encabezado", "^", "altura (cm),tiempo (ms)\n"),
