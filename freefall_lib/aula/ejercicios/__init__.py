@@ -69,7 +69,9 @@ def verificar(
     except Pista as pista:
         sin_usar = " ni ".join(respuesta.sin_usar())
         primero = f"El código de la función no usa {sin_usar}.\n" if sin_usar else ""
-        return Veredicto(False, f"✗ Todavía no. {primero}{pista}")
+        ajenas = " y ".join(respuesta.de_otras_celdas())
+        ultimo = f"\nLa cuenta usa {ajenas}, de la notebook: ¿debería salir de los argumentos?"
+        return Veredicto(False, f"✗ Todavía no. {primero}{pista}{ultimo if ajenas else ''}")
     nota = (
         f"\nFuera de esta verificación, {' y '.join(sorted(roces))}: antes de usar la función, "
         "convertir allí cada tensor con np.asarray(x)."

@@ -32,6 +32,9 @@ CONSEJOS = {
         "vectores; las de torch, sí."
     ),
     r"Got: Bool": "Antes de promediar condiciones hay que convertirlas en números, con .double().",
+    r"same dtype|expected scalar type": (
+        "Esa operación necesita tensores del mismo tipo: convertirlos con .double()."
+    ),
     r"must match the size|broadcast|size mismatch|cannot be multiplied|inconsistent tensor size": (
         "Se combinan tensores de formas que no encajan. Revisar sus largos, y qué es fila y qué "
         "es columna: x[:, None] convierte un vector en columna, y dim=-1 opera en cada fila."
@@ -41,9 +44,19 @@ CONSEJOS = {
     ),
     r"Dimension out of range|is out of bounds for array of dim": "Ese tensor no tiene tal eje.",
     r"exp.*division by zero": "Si una exponencial dio cero, conviene restar antes los logaritmos.",
+    r"exp.*math range error": (
+        "La exponencial desborda: math.exp no admite más de 709. Si se están normalizando "
+        "logaritmos, antes hay que restar el máximo."
+    ),
+    r"factorial.*(integer|index)": (
+        "math.factorial solo acepta un entero. Para un tensor, ln n! es torch.lgamma(n + 1)."
+    ),
     r"math range error": "Un número desbordó: es demasiado grande para la computadora.",
     r"numpy\.ndarray.*Tensor|Tensor.*numpy\.ndarray|not implemented for NumPy": (
         "Se mezcla un arreglo de NumPy con un tensor: convertir uno con torch.as_tensor(...)."
+    ),
+    r"name '(math|random|np|numpy|scipy)' is not defined": (
+        "Falta importar ese módulo, como en import math o import numpy as np."
     ),
     r"NameError|UnboundLocalError": (
         "Ese nombre todavía no tiene valor: ¿está bien escrito y definido?"

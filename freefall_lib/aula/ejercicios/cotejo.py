@@ -7,7 +7,7 @@ import torch
 from ...inferencia.entradas import positivo
 from .indicios import Comparacion
 from .respuesta import Pista, exigir
-from .textos import escribir, escribir_argumentos
+from .textos import escribir, escribir_argumentos, parametros
 
 PRUEBAS: dict[str, Callable] = {}
 
@@ -27,18 +27,21 @@ def cotejar(
     tolerancia: float = 1e-5,
     que: str = "",
     formula: str = "",
+    nombres: Sequence[str] = (),
 ) -> None:
     """Exige que `f` dé lo mismo que `correcta` con los argumentos de cada caso.
 
     Un error conocido se nombra solo si es el único que explica los resultados de todos los casos.
     `que` aclara qué se compara, cuando no es lo que el estudiante devuelve; `formula` recuerda
-    qué se pedía, cuando no se puede señalar el error.
+    qué se pedía, cuando no se puede señalar el error. `nombres` son los de los argumentos en el
+    enunciado, si `correcta` usa otros.
     """
     if not casos or not all(isinstance(caso, tuple) for caso in casos):
         raise ValueError("casos debe ser una lista de tuplas de argumentos, como [(1, 2), (3, 5)].")
     if not all(map(callable, (errores or {}).values())):
         raise ValueError("En errores, cada pista va con una función que comete ese error.")
-    comparacion = Comparacion(f, correcta, casos, positivo(tolerancia, "tolerancia"))
+    nombres = nombres or parametros(correcta, max(map(len, casos)))
+    comparacion = Comparacion(f, correcta, casos, positivo(tolerancia, "tolerancia"), nombres)
     if not (fallidos := comparacion.fallidos()):
         return
     exigir(
@@ -52,7 +55,7 @@ def cotejar(
     caso, esperado, obtenido = fallidos[0]
     cifras = 4 if escribir(esperado) != escribir(obtenido) else 8
     raise Pista(
-        f"{causa}\nCon {escribir_argumentos(correcta, caso)}{f', {que}' if que else ''}:"
+        f"{causa}\nCon {escribir_argumentos(nombres, caso)}{f', {que}' if que else ''}:"
         f"\n    se esperaba  {escribir(esperado, cifras)}"
         f"\n    y dio        {escribir(obtenido, cifras)}"
     )

@@ -1,6 +1,6 @@
 """Lo que comparten los ejercicios que simulan un ruido normal o evalúan su verosimilitud."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import torch
@@ -130,6 +130,9 @@ ERRORES_DE_LA_NORMAL = {
     "Va la suma de los logaritmos, no el logaritmo de la suma.": (
         lambda r, s: _normal(r[..., None], s).logsumexp(-1)
     ),
+    "Se suman las densidades, y hay que sumar sus logaritmos.": lambda r, s: (
+        torch.distributions.Normal(0, s).log_prob(r).exp().sum(-1)
+    ),
     "Eso es la verosimilitud, y se pide su logaritmo.": lambda r, s: _normal(r, s).exp(),
     "Eso es la densidad normal, y se pide su logaritmo.": lambda r, s: (
         torch.distributions.Normal(0, s).log_prob(r).sum(-1).exp()
@@ -138,9 +141,12 @@ ERRORES_DE_LA_NORMAL = {
 
 
 def revisar_log_verosimilitud(
-    f: Callable, ideal: Callable, errores: Mapping[str, Callable]
+    f: Callable, ideal: Callable, errores: Mapping[str, Callable], nombres: Sequence[str] = ()
 ) -> None:
-    """`f(g, x, medidos, sigma)` da un número por cada g de un vector, salvo una constante."""
+    """`f(g, x, medidos, sigma)` da un número por cada g de un vector, salvo una constante.
+
+    `nombres` son los de esos cuatro argumentos en el enunciado.
+    """
 
     def segun(normal: Callable, formula: Callable, *caso: Tensor) -> Tensor:
         g, x, medidos, sigma = caso
@@ -176,4 +182,5 @@ def revisar_log_verosimilitud(
         conocidos,
         que="restando el valor de la primera g",
         formula="−½ Σ (residuo/σ)², con residuo = medido − ideal",
+        nombres=nombres,
     )

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from .respuesta import Pista, copias, numeros
-from .textos import escribir, escribir_forma, parametros
+from .textos import escribir, escribir_forma
 
 RELACIONES: dict[str, Callable[[Tensor], Tensor]] = {
     "Da lo esperado con el signo cambiado.": torch.neg,
@@ -38,10 +38,15 @@ class Comparacion:
     """Los resultados de la respuesta y los de la función correcta, en los mismos casos."""
 
     def __init__(
-        self, f: Callable, correcta: Callable, casos: Sequence[tuple], tolerancia: float
+        self,
+        f: Callable,
+        correcta: Callable,
+        casos: Sequence[tuple],
+        tolerancia: float,
+        nombres: Sequence[str],
     ) -> None:
         self.f, self.correcta, self.casos, self.tolerancia = f, correcta, casos, tolerancia
-        self.nombres = parametros(correcta, min(map(len, casos)))
+        self.nombres = nombres[: min(map(len, casos))]
         try:
             self.esperados = [_evaluar(correcta, caso) for caso in casos]
         except Pista:
@@ -79,12 +84,17 @@ class Comparacion:
 
     def _argumentos_ignorados(self) -> Iterator[str]:
         for i, nombre in enumerate(self.nombres):
-            otros = [(*c[:i], _alterar(c[i]), *c[i + 1 :]) for c in self.casos if _real(c[i])]
-            if len(otros) == len(self.casos):
-                esperados, obtenidos = (_intentar(f, otros) for f in (self.correcta, self.f))
-                importa = esperados and not all(map(self._iguales, esperados, self.esperados))
-                if importa and obtenidos and self._da(obtenidos):
-                    yield f"El resultado no cambia al cambiar {nombre}: ¿se usa ese argumento?"
+            if not all(_real(caso[i]) for caso in self.casos):
+                continue
+            # Un resultado que va a saltos puede no notar un cambio: se prueba en los dos sentidos.
+            mayores, menores = (
+                [(*c[:i], _alterar(c[i], k), *c[i + 1 :]) for c in self.casos] for k in (1.37, 0.2)
+            )
+            esperados = _intentar(self.correcta, mayores)
+            importa = esperados and not all(map(self._iguales, esperados, self.esperados))
+            intentos = (_intentar(self.f, otros) for otros in (mayores, menores))
+            if importa and all(obtenidos and self._da(obtenidos) for obtenidos in intentos):
+                yield f"El resultado no cambia al cambiar {nombre}: ¿se usa ese argumento?"
 
     def _factores(self) -> Iterator[str]:
         esperado, obtenido = self.esperados[0].flatten(), self.obtenidos[0].flatten()
@@ -145,8 +155,8 @@ def _intentar(funcion: Callable, casos: list[tuple]) -> list[Tensor]:
         return []
 
 
-def _alterar(valor: Any) -> Any:
-    return 1.37 * valor + 0.11 * abs(valor) ** 0.5 + 0.07
+def _alterar(valor: Any, factor: float) -> Any:
+    return factor * valor + 0.11 * abs(valor) ** 0.5 + 0.07
 
 
 def _real(valor: object) -> bool:

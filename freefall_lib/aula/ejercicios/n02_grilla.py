@@ -23,7 +23,8 @@ def log_verosimilitud(f: Callable) -> None:
         )
         return torch.stack(resultados)
 
-    revisar_log_verosimilitud(con_cada_g, caida, ERRORES_DE_LA_CAIDA)
+    nombres = "g", "alturas", "tiempos", "sigma_t"
+    revisar_log_verosimilitud(con_cada_g, caida, ERRORES_DE_LA_CAIDA, nombres)
 
 
 @prueba

@@ -65,7 +65,12 @@ def distancia(f: Callable) -> None:
         (vector([4, 6, 3], [0, 4, 1]), vector(1, 2, 3)),
         (vector([0.3, 0.9], [-1.2, 0.1], [0.5, 0.2], [2, -0.7]), vector(0.4, 0.6)),
     ]
-    cotejar(f, euclidea, casos, OTRAS_DISTANCIAS, formula="√Σ(simulado − observado)², por fila")
+    errores = OTRAS_DISTANCIAS | {
+        "La suma arrastra las filas anteriores: debe volver a cero en cada una.": (
+            lambda s, o: euclidea(s, o).square().cumsum(0).sqrt()
+        )
+    }
+    cotejar(f, euclidea, casos, errores, formula="√Σ(simulado − observado)², por fila")
 
 
 class Simulador:

@@ -31,7 +31,11 @@ def cobertura(f: Callable) -> None:
     errores: dict[str, Callable] = {
         "Falta mirar el extremo superior.": lambda b, a, v: fraccion(b < v),
         "Falta mirar el extremo inferior.": lambda b, a, v: fraccion(v < a),
-        "Da siempre 1: se cuentan los que cumplen las dos condiciones, con &.": lambda *_: 1,
+        "Da siempre 1. ¿Se unen las condiciones con | en vez de &, o se cuenta con len, que "
+        "incluye los False?": lambda *_: 1,
+        "El último experimento queda sin contar: range(n) ya termina en n − 1.": (
+            lambda b, a, v: ((b < v) & (v < a))[:-1].sum() / len(v)
+        ),
         "Da siempre 0: las condiciones son bajo ≤ verdadero y verdadero ≤ alto.": lambda *_: 0,
         "La condición sobre el extremo superior está al revés.": lambda b, a, v: fraccion(v > a),
         "La condición sobre el extremo inferior está al revés.": lambda b, a, v: fraccion(v < b),
@@ -59,6 +63,8 @@ ERRORES_DEL_PERIODO = {
     "Esa es la fórmula de la caída; el período es 2π√(L/g).": caida,
     "En el período, 2π√(L/g), falta el 2π.": lambda g, x: (x / g).sqrt(),
     "En el período, 2π√(L/g), falta el 2.": lambda g, x: _periodo(g, x) / 2,
+    "3.14 es poco preciso: usar torch.pi.": lambda g, x: 2 * 3.14 * (x / g).sqrt(),
+    "3.1415 es poco preciso: usar torch.pi.": lambda g, x: 2 * 3.1415 * (x / g).sqrt(),
     "En el período, 2π√(L/g), falta la raíz.": lambda g, x: 2 * math.pi * x / g,
     "En el período, 2π√(L/g), la fracción está invertida.": lambda g, x: _periodo(x, g + 0 * x),
     "En el período, 2π√(L/g), el 2π va fuera de la raíz.": lambda g, x: caida(g, math.pi * x),
@@ -97,6 +103,7 @@ def pendulo(f: Callable) -> None:
         cada_fila = {"Cada fila usa su propia g.": lambda g, x: _periodo(g[0] + 0 * g, x)}
         cotejar(lambda g, x: simular(g, x, 1e-9, 3), _periodo, [caso], cada_fila)
         parte = "log_verosimilitud"
-        revisar_log_verosimilitud(log_verosimilitud, _periodo, ERRORES_DEL_PERIODO)
+        nombres = "g", "largos", "periodos", "sigma"
+        revisar_log_verosimilitud(log_verosimilitud, _periodo, ERRORES_DEL_PERIODO, nombres)
     except Pista as pista:
         raise Pista(f"Revisar {parte}. {pista}") from None

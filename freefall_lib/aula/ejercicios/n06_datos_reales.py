@@ -37,6 +37,9 @@ def tiempo_con_h0(f: Callable) -> None:
         "Eso es caer h desde el reposo, pero tras caer h0 la esfera ya tiene velocidad.": (
             lambda h, g, h0: caida(g, h)
         ),
+        "Entre las puertas la velocidad no es constante: la esfera sigue acelerando.": (
+            lambda h, g, h0: h / (2 * g * h0) ** 0.5
+        ),
         "Faltan paréntesis: es 2 * (h + h0) / g.": (
             lambda h, g, h0: (2 * h + h0 / g).sqrt() - caida(g, vector(h0))
         ),

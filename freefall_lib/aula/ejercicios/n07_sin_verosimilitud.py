@@ -33,6 +33,9 @@ def rango(f: Callable) -> None:
         "Cada fila se compara con su propio valor, no con el promedio de todos.": (
             lambda m, v: correcta(m, v.mean()[None])
         ),
+        "Se cuentan las muestras que quedan por debajo; no se promedian sus valores.": (
+            lambda m, v: m.where(m < v[:, None], float("nan")).nanmean(-1)
+        ),
         "Se compara cada muestra con la verdad, y después se promedia.": lambda m, v: m.mean(1) < v,
     }
     cotejar(f, correcta, casos, errores, formula="la fracción de cada fila menor que su verdadero")
@@ -125,6 +128,21 @@ def perdida(f: Callable) -> None:
         "Falta el factor ½.": lambda m, d, v: (2 * termino(m, d, v) + d.log()).mean(),
         "El desvío que divide va al cuadrado.": (
             lambda m, d, v: (d * termino(m, d, v) + d.log()).mean()
+        ),
+        "El desvío quedó multiplicando: / 2 * desvío**2 no es / (2 * desvío**2).": (
+            lambda m, d, v: (termino(m, 1 / d, v) + d.log()).mean()
+        ),
+        "Se usa el desvío donde va la varianza, que es su cuadrado.": (
+            lambda m, d, v: correcta(m, d.sqrt(), v)
+        ),
+        "Va ln desvío, que es la mitad del logaritmo de la varianza.": (
+            lambda m, d, v: (termino(m, d, v) + 2 * d.log()).mean()
+        ),
+        "El logaritmo es el natural: log, no log10.": (
+            lambda m, d, v: (termino(m, d, v) + d.log10()).mean()
+        ),
+        "Va el promedio de los logaritmos, no el logaritmo del promedio.": (
+            lambda m, d, v: -((-termino(m, d, v)).exp() / d).mean().log()
         ),
         "Se pide el promedio, no la suma.": lambda m, d, v: len(m) * correcta(m, d, v),
         "El signo está al revés: la pérdida es −ln q.": lambda m, d, v: -correcta(m, d, v),

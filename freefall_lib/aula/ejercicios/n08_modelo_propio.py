@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.distributions import Normal
+from torch.distributions import Normal, Poisson
 
 from .cotejo import cotejar, prueba, vector
 from .respuesta import exigir, numeros
@@ -37,8 +37,24 @@ def oscilacion(f: Callable) -> None:
         "Falta el decaimiento.": lambda t, a, tau, *o: correcta(t, a, torch.inf * tau, *o),
         "Falta la fase.": lambda t, a, tau, p, fase: correcta(t, a, tau, p, 0 * fase),
         "La fase se suma; no se resta.": lambda t, a, tau, p, fase: correcta(t, a, tau, p, -fase),
+        "El 2π no multiplica a la fase.": lambda t, a, tau, p, fase: correcta(
+            t, a, tau, p, 2 * torch.pi * fase
+        ),
+        "La fase va dentro del coseno.": lambda t, a, tau, p, fase: (
+            correcta(t, a, tau, p, 0 * fase) + fase
+        ),
+        "La fase ya está en radianes.": lambda t, a, tau, p, fase: correcta(
+            t, a, tau, p, fase.deg2rad()
+        ),
+        "3.14 es poco preciso: usar torch.pi.": lambda t, a, tau, p, fase: correcta(
+            t, a, tau, p * torch.pi / 3.14, fase
+        ),
+        "3.1415 es poco preciso: usar torch.pi.": lambda t, a, tau, p, fase: correcta(
+            t, a, tau, p * torch.pi / 3.1415, fase
+        ),
     }
-    cotejar(f, correcta, casos, errores, formula="A exp(−t/τ) cos(2πt/T + φ)")
+    # El coseno amplifica el redondeo de π: con esta tolerancia alcanza 3.1416.
+    cotejar(f, correcta, casos, errores, tolerancia=1e-3, formula="A exp(−t/τ) cos(2πt/T + φ)")
 
 
 @prueba
@@ -51,6 +67,11 @@ def conteos(f: Callable) -> None:
             exigir(
                 len(valores) == len(inicial),
                 "Se pide un número por fila: hay que sumar sobre las mediciones, con dim=-1.",
+            )
+            exigir(
+                not valores.isneginf().all(),
+                "Da −inf, como si las cuentas fueran imposibles. Revisar que n y λ no estén "
+                "intercambiados, y el término ln n!, que es torch.lgamma(n + 1).",
             )
             return valores - valores[0]
 
@@ -69,6 +90,7 @@ def conteos(f: Callable) -> None:
         (vector(0, 1, 3, 8), vector(22, 13, 6, 0), *_columnas([20, 2, 0.5], [15, 3, 2], [9, 4, 3])),
         (vector(0.5, 2, 6), vector(310, 240, 95), *_columnas([300, 5, 12], [340, 3, 40])),
     ]
+    casos = [(t, n.long(), *otras) for t, n, *otras in casos]  # Enteras, como en la notebook.
     normal = "Esa es la aproximación normal, que falla con pocas cuentas: va la de Poisson."
     errores = {
         "Falta restar λ.": con(lambda n, lam: n * lam.log()),
@@ -78,6 +100,9 @@ def conteos(f: Callable) -> None:
         normal: con(lambda n, lam: Normal(lam, lam.sqrt()).log_prob(n)),
         "Eso es −χ²/2, que supone un ruido normal: va la de Poisson.": (
             con(lambda n, lam: -((n - lam) ** 2) / (2 * lam))
+        ),
+        "Los logaritmos se suman; no se multiplican.": sin_la_constante(
+            lambda t, n, *otras: Poisson(decae(t, *otras)).log_prob(n).prod(-1)
         ),
         "A λ le falta el fondo.": con(curva=lambda t, a, tau, b: decae(t, a, tau, 0 * b)),
         "El fondo no decae: se suma al final.": (

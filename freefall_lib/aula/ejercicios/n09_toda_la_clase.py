@@ -57,6 +57,7 @@ def efectivos(f: Callable) -> None:
         (vector(3, 8, 5.5, -2, 7), 0.15),
         (vector(-2000, -2001, -2003.5, -2000.4), 0.8),
         (vector(-2010, -2001, -2030), 0.1),
+        (vector(6, 2, 4.5), 0.7),
     ]
     errores = {
         "La exponencial dio cero: antes hay que restar el máximo.": (
@@ -71,8 +72,18 @@ def efectivos(f: Callable) -> None:
         "Falta dividir 1 por esa suma.": lambda v, a: 1 / correcta(v, a),
         "Los cuadrados se suman; no se promedian.": lambda v, a: len(v) * correcta(v, a),
         "Cada peso se eleva al cuadrado antes de sumar.": lambda v, a: pesos(v, a).sum(),
+        "Los pesos se normalizan después de elevarlos al aumento, no antes.": (
+            lambda v, a: 1 / (pesos(v, 1) ** a).square().sum()
+        ),
+        "Va 1 sobre la suma, no la suma de los inversos.": lambda v, a: (pesos(v, a) ** -2).sum(),
+        "Elevar la verosimilitud al aumento es multiplicar su logaritmo, no elevarlo.": (
+            lambda v, a: correcta(v**a, 1)
+        ),
         "Falta normalizar los pesos: deben sumar 1.": (
             lambda v, a: 1 / (a * (v - v.max())).exp().square().sum()
         ),
     }
-    cotejar(f, correcta, casos, errores, formula="1/Σ w², con pesos w que suman 1")
+    formula = "1/Σ w², con pesos w que suman 1"
+    cotejar(
+        f, correcta, casos, errores, formula=formula, nombres=("log_verosimilitudes", "aumento")
+    )

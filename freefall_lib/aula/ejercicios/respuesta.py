@@ -14,9 +14,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..congelar import congelar
 from ..errores import contar_error, es_del_estudiante, linea_culpable
 from .consejos import aconsejar
-from .textos import escribir, escribir_argumentos
+from .textos import escribir, escribir_argumentos, parametros
 
 # Se mide tiempo de procesador, no de reloj: una máquina ocupada no lo gasta.
 SEGUNDOS_DE_GRACIA, SEGUNDOS_COMO_MAXIMO = 1, 20
@@ -78,15 +79,20 @@ class Respuesta:
         except Exception as error:  # Cualquier falla del código del estudiante se informa igual.
             if _quedo_del_enunciado(error):
                 raise SinResolver from None
-            llamada = escribir_argumentos(self.funcion, argumentos, con_nombre)
             raise Pista(
                 f"La función falló. {aconsejar(error, self.funcion)}".strip()
-                + f"\n{contar_error(error, self.funcion)}\nRecibió {llamada}."
+                + f"\n{contar_error(error, self.funcion)}\n{self._recibio(argumentos, con_nombre)}"
             ) from None
         if resultado is ...:
             raise SinResolver
-        exigir(resultado is not None, "La función no devuelve nada: ¿falta el return?")
+        if resultado is None:  # La llamada dice en qué rama de un if falta.
+            llamada = self._recibio(argumentos, con_nombre)
+            raise Pista(f"La función no devuelve nada: ¿falta el return?\n{llamada}")
         return resultado
+
+    def _recibio(self, argumentos: tuple, con_nombre: dict) -> str:
+        nombres = parametros(self.funcion, len(argumentos))
+        return f"Recibió {escribir_argumentos(nombres, argumentos, con_nombre)}."
 
     def sin_usar(self) -> list[str]:
         """Los argumentos que el código de la función no nombra nunca."""
@@ -99,6 +105,13 @@ class Respuesta:
                 leidos.update(np.atleast_1d(instruccion.argval))  # A veces carga dos a la vez.
         obligatorios = codigo.co_argcount - len(self.funcion.__defaults__ or ())
         return [nombre for nombre in codigo.co_varnames[:obligatorios] if nombre not in leidos]
+
+    def de_otras_celdas(self) -> list[str]:
+        """Los tensores de la notebook que lee la función, o alguna de las que ella llama."""
+        if not isinstance(self.funcion, FunctionType):
+            return []
+        leidas = congelar(self.funcion).__globals__
+        return [nombre for nombre, valor in leidas.items() if isinstance(valor, Tensor)]
 
 
 def copias(valor: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,8 +42,8 @@ def parametros(funcion: Callable, cantidad: int) -> list[str]:
 
 
 def escribir_argumentos(
-    funcion: Callable, argumentos: tuple, con_nombre: dict | None = None
+    nombres: Sequence[str], argumentos: tuple, con_nombre: dict | None = None
 ) -> str:
     """Como «g = 9.8, alturas = [1, 2]»."""
-    todos = dict(zip(parametros(funcion, len(argumentos)), argumentos)) | (con_nombre or {})
+    todos = dict(zip(nombres, argumentos)) | (con_nombre or {})
     return ", ".join(f"{nombre} = {escribir(valor, 6)}" for nombre, valor in todos.items())
