@@ -63,14 +63,15 @@ class Modelo:
         if self.log_verosimilitud is None:
             raise ValueError(
                 "Este modelo solo sabe simular. La grilla y MCMC necesitan evaluar la "
-                "verosimilitud de los datos; ABC no: usar abc_rechazo."
+                "verosimilitud de los datos; ABC no: usar abc_rechazo. Si la función era la "
+                "verosimilitud, pasarla con su nombre: log_verosimilitud=..."
             )
         return self._llamar("log_verosimilitud", puntos)
 
     def simular_en(self, puntos: Tensor) -> Tensor:
         """Un experimento simulado por cada fila de `puntos`."""
         if self.simular is None:
-            raise ValueError("Este modelo no tiene la función simular, que ABC necesita.")
+            raise ValueError("A este modelo le falta simular, que ABC y simular_del_prior usan.")
         return self._llamar("simular", puntos, len(self.observados))
 
     def simular_del_prior(self, cantidad: int, semilla: int | None = None) -> tuple[Tensor, Tensor]:

@@ -77,6 +77,11 @@ def _exigir_una_variable_continua(prior: Distribution, nombre: str) -> None:
         sorteos = prior.sample((100,))
     if sorteos.numel() != 100 or getattr(prior.support, "is_discrete", False):
         raise ValueError(f"El prior de {nombre} debe ser continuo y de una sola variable.")
+    if not sorteos.median().isfinite():
+        raise ValueError(
+            f"El prior de {nombre} sortea valores infinitos. Si es una LogNormal, su primer "
+            "argumento es el logaritmo del valor típico."
+        )
     ancho = (sorteos - sorteos.median()).abs().median()
     if sorteos.dtype != torch.float64 and ancho < 1e-5 * sorteos.median().abs():
         raise ValueError(

@@ -77,6 +77,7 @@ def test_un_simulador_de_enteros_y_una_probabilidad_pegada_al_uno(metodo, prior)
         (dist.Normal(299_792_458.0, 5.0), "set_default_dtype"),
         (dist.Normal(torch.zeros(2), 1), "una sola variable"),
         (dist.Poisson(3.0), "continuo"),
+        (dist.LogNormal(5000.0, 1.0), "es el logaritmo del valor típico"),
     ],
 )
 def test_un_prior_que_no_sirve(prior, causa):

@@ -45,14 +45,17 @@ def dudar_del_reposo(datos: Experimento) -> list[str]:
     h, t = datos.alturas.numpy(), datos.tiempos.numpy()
     if not _van_en_orden(t) or len(set(h)) < 0.9 * len(h):
         return []
+    # Las marcas de una sola caída forman una parábola casi perfecta; unos tiempos a mano, no.
+    if np.std(h - np.polynomial.Polynomial.fit(t, h, 2)(t)) > max(0.005, 0.01 * np.ptp(h)):
+        return []
     g = (2 * h / t**2)[t.argsort()]
     al_principio, al_final = (np.median(tercio) for tercio in np.array_split(g, 3)[::2])
     if math.isclose(al_principio, al_final, rel_tol=0.03) or 9.5 < np.median(g) < 10.1:
         return []
     return [
         f"atención: 2h/t² pasa de {al_principio:.3g} a {al_final:.3g} m/s² a lo largo de la tabla. "
-        "Si son marcas de una misma caída, el cero no es el punto de suelta: hace falta h0, o "
-        "ajustar una parábola con ff.leer_tabla."
+        "Si son caídas separadas, puede ser un retardo. Si son marcas de una misma caída, el cero "
+        "no es el punto de suelta: hace falta h0, o ajustar una parábola con ff.leer_tabla."
     ]
 
 

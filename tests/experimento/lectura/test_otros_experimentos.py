@@ -109,9 +109,14 @@ def test_una_trayectoria_irregular_no_da_una_g_falsa_en_silencio(capsys):
         g = (np.sum(2 * h) / np.sum(np.sqrt(2 * h) * t)) ** 2  # Por cuadrados mínimos.
         errores.append(not con_nota(capsys, h, t) and abs(g - 9.8) > 0.5)
     assert contar(capsys, "g falsa en silencio", errores)[True] <= 0.02 * len(errores)
-    tablas = [caidas(azar, f(azar), 0.003, 1 / 240) for f in ALTURAS for _ in range(CASOS)]
+
+
+@pytest.mark.parametrize("montaje", [(0.003, 1 / 240), (0.04, 0.01, 0.04)])
+def test_unas_caidas_casi_nunca_reciben_la_nota_de_las_trayectorias(montaje, capsys):
+    azar = np.random.default_rng(0)
+    tablas = [caidas(azar, f(azar), *montaje) for f in ALTURAS for _ in range(CASOS)]
     notas = (con_nota(capsys, *tabla) for tabla in tablas)
-    assert contar(capsys, "notas de más", notas)[True] <= 0.05 * len(tablas)
+    assert contar(capsys, f"notas de más {montaje}", notas)[True] <= 0.05 * len(tablas)
 
 
 def test_un_pendulo_no_pasa_por_caidas_y_la_camara_lenta_no_pasa_por_pendulo(capsys):
