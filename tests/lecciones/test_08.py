@@ -70,7 +70,8 @@ def test_el_ajuste_es_el_de_minimos_cuadrados_y_sus_residuos_van_en_rachas(nb):
 def test_ningun_ajuste_trae_avisos_y_el_ensayo_recupera_la_verdad(nb):
     for ajuste in nb["ensayo"], nb["ajuste"], nb["mio"], *nb["ajustes"].values():
         assert ajuste.duda() is None
-    for nombre, verdadero in zip(nb["priors"], nb["verdaderos"][0]):
+    verdaderos, _ = nb["modelo"].simular_del_prior(1, semilla=2)
+    for nombre, verdadero in zip(nb["priors"], verdaderos[0]):
         resumen = nb["ensayo"].resumen(nombre)
         assert abs(resumen.media - verdadero) < 2.5 * resumen.desvio
     assert abs(nb["mio"].resumen("g").media - 9.81) < 2 * nb["mio"].resumen("g").desvio
@@ -127,7 +128,7 @@ def test_una_exportacion_de_tracker_llega_al_informe_sin_pisar_nada(nb, tmp_path
     filas[5] = filas[5].split("\t")[0] + "\t\t"  # Un cuadro sin marcar.
     (tmp_path / "video.txt").write_text("\n".join(["masa A", "t\tx\ty", *filas]), "utf-8")
     evaluar(re.sub(r'(?s)""".*"""', '"video.txt"', celda_con("masa_A")), nb)
-    for texto in "mi_curva = parabola", ".describe(", 'CARPETA = ""':
+    for texto in "def mi_curva", ".describe(", 'CARPETA = ""':
         evaluar(celda_con(texto), nb)
     assert [ruta.name for ruta in tmp_path.iterdir()] == ["video.txt"]
 
@@ -140,6 +141,22 @@ def test_una_exportacion_de_tracker_llega_al_informe_sin_pisar_nada(nb, tmp_path
     with pytest.raises(ValueError, match="Ya existe"):
         evaluar(guardar, nb)
     assert (tmp_path / "informe/tabla.csv").read_text("utf-8") == "mía"
+
+
+@pytest.mark.parametrize("de_pandas", [False, True])
+def test_otra_curva_recibe_las_x_tal_como_se_midieron(nb, de_pandas):
+    angulos = np.arange(10, 190, 10)
+    luz = np.cos(np.radians(angulos - 32)) ** 2 + np.random.default_rng(0).normal(0, 0.01, 18)
+    filas = "\n".join(["t;y", *(f"{a};{i:.4f}" for a, i in zip(angulos, luz))])
+    evaluar(re.sub(r'(?s)(?<=""").*(?=""")', filas, celda_con("masa_A")), nb)
+
+    def malus(x, eje):
+        return torch.cos(torch.deg2rad(x - eje)) ** 2
+
+    datos = (nb["tabla"]["t"], nb["tabla"]["y"]) if de_pandas else (nb["mi_x"], nb["mi_y"])
+    modelo = nb["armar"](malus, {"eje": (0, 180), "sigma": (0, 1)}, *datos)
+    eje = ff.posterior_en_grilla(modelo).resumen("eje")
+    assert abs(eje.media - 32) < 3 * eje.desvio < 1
 
 
 def test_la_solucion_del_pendulo(nb):
