@@ -22,7 +22,7 @@ def test_las_caidas_del_puente(ejecutada):
     coincide(e["jerarquico"].resumen("g"), por_cuadratura(g, densidad))
 
 
-def test_la_g_de_la_clase_es_la_de_marginalizar_los_retardos_a_mano(ejecutada):
+def test_la_g_de_la_clase_es_la_de_una_normal_con_su_covarianza_completa(ejecutada):
     e = ejecutada("09")
     h, t, cual = (e[nombre].numpy() for nombre in ("alturas", "tiempos", "cual"))
     g, desvios = np.linspace(7, 14, 351), np.geomspace(0.001, 0.2, 60)
@@ -38,6 +38,38 @@ def test_la_g_de_la_clase_es_la_de_marginalizar_los_retardos_a_mano(ejecutada):
     coincide(e["clase"].resumen("g"), por_cuadratura(g, densidad))
 
 
+def test_con_los_retardos_como_incognitas_da_la_misma_g(ejecutada):
+    e = dict(ejecutada("09"))
+    (solucion,) = [c for c in map(fuente, leer(NOTEBOOKS[8])["cells"]) if "def con_retardos" in c]
+    with como_en_la_notebook():
+        evaluar(solucion.split("```")[1].removeprefix("python"), e)
+    una, otra = e["clase"].resumen("g"), e["completo"].resumen("g")
+    assert abs(una.media - otra.media) < 5 * np.hypot(una.error_mc, otra.error_mc)
+    assert e["completo"].costo > 2 * e["clase"].costo
+
+
+def analizar_la_clase(origen, espacio):
+    celdas = [fuente(c) for c in leer(NOTEBOOKS[8])["cells"] if c["cell_type"] == "code"]
+    desde, hasta = (
+        next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar(")
+    )
+    with como_en_la_notebook():
+        for celda in celdas[desde:hasta]:
+            evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(origen)!r}"), espacio)
+
+
+def test_en_una_clase_grande_se_senala_una_errata_pequena(ejecutada, tmp_path):
+    azar, h = np.random.default_rng(0), np.tile([0.5, 1, 1.5, 2, 2.5, 3], 30)
+    t = np.sqrt(2 * h / 9.81) + azar.normal(0.04, 0.02, 30).repeat(6) + azar.normal(0, 0.04, 180)
+    t[17] -= 0.35
+    filas = [f"{'gG'[i % 2]}rupo {i // 6 + 1},{h[i]},{t[i]:.2f}" for i in range(180)]
+    (tmp_path / "p.csv").write_text("\n".join(["grupo,h (m),t (s)", *filas]))
+    analizar_la_clase(tmp_path / "p.csv", e := dict(ejecutada("09")))
+    assert len(e["grupos"]) == 30 and e["clase"].duda() is None
+    assert e["lugares"][e["peor"]].startswith("grupo 3, línea 19 ")
+    assert e["diferencias"].abs().max() > 4 * e["medias"]["sigma_t"]
+
+
 @pytest.mark.parametrize("origen", ["planilla.csv", "entregas"])
 def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecutada, tmp_path):
     espacio, filas = dict(ejecutada("09")), ["Clase del martes", "Grupo;Altura (cm);Tiempo (s)"]
@@ -48,13 +80,7 @@ def test_una_planilla_o_una_carpeta_reemplazan_a_la_clase_simulada(origen, ejecu
         filas += [f"${nombre}^$;{pares[0]}", *(f";{par}" for par in pares[1:])]
         (tmp_path / f"entregas/{nombre}.csv").write_text("\n".join(["h (cm);t (s)", *pares]))
     (tmp_path / "planilla.csv").write_text("\n".join([*filas, "ausente;;"]).replace(".", ","))
-    celdas = [fuente(c) for c in leer(NOTEBOOKS[8])["cells"] if c["cell_type"] == "code"]
-    desde, hasta = (
-        next(i for i, c in enumerate(celdas) if x in c) for x in ("ORIGEN =", "ff.explorar(")
-    )
-    with como_en_la_notebook():
-        for celda in celdas[desde:hasta]:
-            evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(tmp_path / origen)!r}"), espacio)
+    analizar_la_clase(tmp_path / origen, espacio)
     g = espacio["clase"].resumen("g")
     assert espacio["veces"].tolist() == [6, 8, 12, 20] and abs(g.media - 9.81) < 3 * g.desvio < 3
 
