@@ -76,7 +76,8 @@ def metropolis_hastings(
                 break
             largo = meta - ajuste
             van_lentas = 150 < meta < tope / 2 and largo * falta > 600 + ajuste
-            if van_lentas and corrida.es_automatica and burn_in is None:
+            # Reajustar es caro, y solo sirve si hay bastante más recorrido que la vez anterior.
+            if van_lentas and largo > 3 * ajuste and corrida.es_automatica and burn_in is None:
                 corrida.reajustar()  # Llegaron a zonas que la propuesta no conocía.
                 ajuste, meta = meta, meta + max(200, meta // 4)
             else:

@@ -116,7 +116,7 @@ def principal(pedidos: list[str]) -> None:
         celdas = [
             nombre,
             len(TODOS[nombre](0).priors),
-            *(f"{t:.2g}" if t < TOPE else f"> {TOPE}" for t in tiempos),
+            *(f"{float(f'{t:.2g}'):g}" if t < np.inf else "no acierta" for t in tiempos),
             *(f"{v:.1f}x" for v in (statistics.geometric_mean(ventajas), ventajas.min())),
             sum(fallas),
         ]

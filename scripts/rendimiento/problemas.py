@@ -159,6 +159,14 @@ def clase(azar: Azar) -> Problema:
     return Problema(priors, log_v, {"t": t, "h": h, "grupos": grupos})
 
 
+def embudo(azar: Azar) -> Problema:
+    """La misma clase, a mano: con tanto ruido, los datos no descartan retardos casi iguales."""
+    problema = clase(azar)
+    problema.datos["t"] += azar.normal(0, 0.08, 72)
+    problema.priors |= dict.fromkeys(["sigma", "tau"], ("LogNormal", np.log(0.02), 1))
+    return problema
+
+
 def saturacion(azar: Azar) -> Problema:
     """La cinética de Michaelis-Menten, medida lejos de la saturación."""
 
@@ -218,6 +226,7 @@ PROBLEMAS: dict[str, Callable[[int], Problema]] = {
     "Ocho escuelas": numerado(ocho_escuelas),
     "Regresión correlacionada": numerado(regresion),
     "Doce grupos, jerárquico": numerado(clase),
+    "Doce grupos, con embudo": numerado(embudo),
 }
 # Estos no se usaron al diseñar el muestreador ni al elegir sus constantes.
 NUEVOS: dict[str, Callable[[int], Problema]] = {
