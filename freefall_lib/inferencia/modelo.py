@@ -63,8 +63,8 @@ class Modelo:
         if self.log_verosimilitud is None:
             raise ValueError(
                 "Este modelo solo sabe simular. La grilla y MCMC necesitan evaluar la "
-                "verosimilitud de los datos; ABC no: usar abc_rechazo. Si la función era la "
-                "verosimilitud, pasarla con su nombre: log_verosimilitud=..."
+                "verosimilitud de los datos; ABC no: usar abc_rechazo. Si se conoce su fórmula, "
+                "va en la opción log_verosimilitud."
             )
         return self._llamar("log_verosimilitud", puntos)
 
