@@ -11,6 +11,7 @@ from .celdas import Fila, como_texto, particiones
 from .encabezado import buscar_encabezado
 from .rotulos import cantidad
 from .tabla import Tabla
+from .tabulaciones import realinear
 
 
 class Lectura(NamedTuple):
@@ -19,24 +20,26 @@ class Lectura(NamedTuple):
     puntaje: tuple
     comienzo: Tabla
     resto: Iterator[Fila]
+    signo: str | None
 
 
 def abrir(origen: Any, hoja: str | None, sirve: Callable[[Tabla], bool] = bool) -> Tabla:
     """La mejor lectura del origen. `sirve` desempata entre las hojas o los separadores."""
     if isinstance(origen, pd.DataFrame | pd.Series):
-        tabla = _de_pandas(pd.DataFrame(origen))
+        tabla, signo = _de_pandas(pd.DataFrame(origen)), None
     else:
-        _, tabla, resto = _elegir(_lecturas(contenido_de(origen), hoja, sirve))
+        _, tabla, resto, signo = _elegir(_lecturas(contenido_de(origen), hoja, sirve))
         tabla = Tabla(tabla.nombres, [*tabla.filas, *resto], tabla.hoja, omitidas=tabla.omitidas)
     tabla.apartar_notas()
-    return tabla
+    return realinear(tabla) if signo == "\t" else tabla
 
 
 def _de_pandas(datos: pd.DataFrame) -> Tabla:
     renglon = "línea" if datos.index.name == "línea" else "fila"
     lineas = datos.index.tolist() if renglon == "línea" else range(1, len(datos) + 1)
-    if indices := [n for n in datos.index.names if n not in (None, "línea", "fila", *datos)]:
-        datos = datos.reset_index(indices)
+    sobran = None, "línea", "fila", *datos
+    if niveles := [i for i, nombre in enumerate(datos.index.names) if nombre not in sobran]:
+        datos = datos.reset_index(niveles, allow_duplicates=True)
     celdas = map(como_texto, datos.astype(object).where(datos.notna(), None).to_numpy())
     pisos = (" ".join(como_texto(n)).strip() if isinstance(n, tuple) else n for n in datos.columns)
     nombres = [nombre if isinstance(nombre, str) else "" for nombre in pisos]
@@ -59,7 +62,7 @@ def _lecturas(contenido: bytes, hoja: str | None, sirve: Callable[[Tabla], bool]
         de_caidas = cabe and encabezado.es_de_caidas()
         lo_parte = bool(signo and encabezado.nombres[1:]) and (signo != "," or de_caidas)
         separa = () if nombre else (lo_parte, de_caidas, encabezado.cifras(tabla.filas), cabe)
-        lecturas.append(Lectura((separa, sirve(tabla)), tabla, resto))
+        lecturas.append(Lectura((separa, sirve(tabla)), tabla, resto, signo))
     if not lecturas:
         raise ValueError(
             f"No hay una hoja «{hoja}» con números."

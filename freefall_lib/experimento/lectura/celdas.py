@@ -21,6 +21,7 @@ ESPACIO_SEGURO = r'\s\s|\t|(?<=[)\]"])\s(?![(\[])|(?<=\d)\s[-+]?\d|(?<!=)\s[-+]?
 # Lo que agrega quien escribe una tabla como si fuera Python: «0.2: [0.33, 0.34],  # se trabó».
 PUNTUACION = re.compile(r"[;{}]|[,:](?=[\s\[]|$|\d\.)|\[(?=[\d.]+[],])|(?<=\d)]|(?<=\d)\s+# .*")
 VACIA = re.compile(r"[-–—:]*|NaN|nan")
+SIN_CALCULAR = "=…"  # Ocupa el lugar de una fórmula cuyo resultado no quedó guardado en el xlsx.
 
 
 class Fila(NamedTuple):
@@ -114,16 +115,29 @@ def _hojas(contenido: bytes) -> dict[str, list[tuple[int, tuple]]]:
     hojas: dict[str, list[tuple[int, tuple]]] = {}
     celdas = 0
     with _leyendo_xlsx():
-        for hoja in openpyxl.load_workbook(io.BytesIO(contenido), read_only=True, data_only=True):
-            hoja.reset_dimensions()  # Las que declara incluyen las celdas que solo tienen formato.
+        for hoja, escrita in zip(_libro(contenido, True), _libro(contenido, False)):
             hojas[hoja.title] = []
-            for linea, valores in enumerate(islice(hoja.values, 2**20), start=1):
-                if (celdas := celdas + len(valores)) > MAXIMO_DE_CELDAS:
+            filas = islice(zip(hoja.rows, escrita.values), 2**20)
+            for linea, (fila, formulas) in enumerate(filas, start=1):
+                if (celdas := celdas + len(fila)) > MAXIMO_DE_CELDAS:
                     break
-                if valores:
-                    hojas[hoja.title].append((linea, valores))
+                if fila:
+                    hojas[hoja.title].append((linea, tuple(map(_valor, fila, formulas))))
     exigir_que_quepa(celdas <= MAXIMO_DE_CELDAS)
     return hojas
+
+
+def _libro(contenido: bytes, calculado: bool) -> Iterator[Any]:
+    """Sus hojas, con los resultados de las fórmulas o con las fórmulas mismas."""
+    for hoja in openpyxl.load_workbook(io.BytesIO(contenido), read_only=True, data_only=calculado):
+        hoja.reset_dimensions()  # Las que declara incluyen las celdas que solo tienen formato.
+        yield hoja
+
+
+def _valor(celda: Any, formula: Any) -> Any:
+    """Una fórmula que dio un texto vacío también vale None, pero no es de tipo numérico."""
+    sin_calcular = formula and celda.value is None and celda.data_type == "n"
+    return SIN_CALCULAR if sin_calcular else celda.value
 
 
 @contextmanager

@@ -30,7 +30,7 @@ def elegir(nombres: list[str], magnitud: str, pedida: Any) -> list[int]:
             [
                 j
                 for j, nombre in enumerate(simples)
-                if una == j + 1 or simplificar(str(una)) == nombre
+                if (simplificar(una) == nombre if isinstance(una, str) else una == j + 1)
             ]
             for una in (pedida if isinstance(pedida, list | tuple | range) else [pedida])
         ]

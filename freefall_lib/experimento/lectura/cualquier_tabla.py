@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from .apertura import abrir
+from .celdas import SIN_CALCULAR
 from .rotulos import cantidad, interpretar
 from .tabla import Tabla
 
@@ -33,7 +34,7 @@ def _columna(tabla: Tabla, j: int) -> pd.Series:
     hay_letras = any(map(str.isalpha, "".join(celdas)))
     son_nombres = hay_letras and all(numero.cifras.isdigit() for numero in hallados)
     mide = rotulo.magnitud or rotulo.unidad or not son_nombres
-    if len(hallados) < (llenas / 2 if mide else llenas):
+    if len(hallados) < (llenas / 2 if mide else llenas) and SIN_CALCULAR not in celdas:
         return pd.Series([celda or None for celda in celdas], lineas, name=nombre or j + 1)
     unidad = rotulo.unidad or next((n.unidad for n in hallados if n.unidad), "")
     numeros = tabla.numeros(j, unidad, puede_ser_enorme=True)

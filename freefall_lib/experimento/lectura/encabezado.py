@@ -63,6 +63,9 @@ def _son_nombres(celdas: list[str], debajo: list[str]) -> bool:
     juntas = list(takewhile(bool, dropwhile(lambda celda: not celda, celdas)))
     if not _unidades(juntas) and Encabezado(juntas, 0, 0).es_de_caidas():
         return True  # Lo que sigue a un hueco son cuentas al margen.
+    numeran = len(celdas) > 2 and celdas[1:] == [str(n) for n in range(1, len(celdas))]
+    if numeran and interpretar(celdas[0]).magnitud == "altura" and 0 in _unidades(debajo):
+        return True  # «Altura, 1, 2, 3»: son los intentos.
     arriba = set(propias.values())
     abajo = {unidad for j, unidad in _unidades(debajo).items() if j in propias}
     rotulan = len(propias) > 1 and len(arriba) == 1 and all(arriba)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from .archivo import exigir_que_quepa
-from .celdas import MAXIMO_DE_CELDAS, Fila
+from .celdas import MAXIMO_DE_CELDAS, SIN_CALCULAR, Fila
 from .rotulos import CONTADOR, NUMERO, Cantidad, cantidad, factor, simplificar
 
 _RESUMENES = (
@@ -119,6 +119,9 @@ class Tabla:
         claros = {n.cifras for n in numeros if n and not CON_MILES.fullmatch(n.cifras)}
         entre_cientos = max(map(len, claros), default=0) == 3 and all(map(str.isdigit, claros))
         for (linea, celdas), numero in zip(self.filas, numeros):
+            if celdas[j] == SIN_CALCULAR:
+                remedio = "abrir el archivo en una planilla de cálculo y volver a guardarlo."
+                raise self.error(linea, f"hay una fórmula sin su resultado: {remedio}")
             if celdas[j] and not numero:
                 es_rotulo = not any(celdas[:j]) and not re.search(r"\d", celdas[j])
                 si_no = SI_NO_ES_UNA_MEDICION if es_rotulo else ""

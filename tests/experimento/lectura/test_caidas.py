@@ -78,6 +78,10 @@ def comprimido(**partes):
         "h t1 t2 t3\n0.4 0.288\n1.3 0.517",
         "Altura (m);Tiempo promedio (s)\n0,4;0,288\n1,3;0,517",
         "h (m),t_prom (ms)\n0.4,288\n1.3,517",
+        "altura (m)\ttiempo (s)\n0.4\t\t0.288\n1.3\t\t0.517",
+        "h\tt1\tt2\n0.4\t\t0.288\n1.3\t0.517",
+        "\t40 cm\t130 cm\n1\t0.288\t\n2\t\t0.517",
+        xlsx(a=[["h", "t", "g"], [0.4, 0.288, "=2*A2/B2^2"], [1.3, 0.517, "=2*A3/B3^2"]]),
         "h;t;t medio\n0,4;0,288;0,3\n1,3;0,517;0,5",
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h"),
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h", drop=False),
@@ -175,6 +179,8 @@ TABLA = [["h", "t"], *DOS]
             {"cuadros_por_segundo": 250},
         ),
         ("h (m),t\n0.4,72\n1.3,129.25", "en cuadros", {"cuadros_por_segundo": 250}),
+        ("Altura (m);1;2\n0,4;0,288\n1,3;;0,517", "«1», «2»", {"columna_tiempo": [2, 3]}),
+        ("h;1;2\n0,4;0,288;9\n1,3;0,517;9", "«1»", {"columna_altura": 1, "columna_tiempo": 2}),
         (xlsx(lunes=TABLA, martes=TABLA), "«lunes», «martes»", {"hoja": "martes"}),
     ],
     ids=lambda _: "",
@@ -212,6 +218,8 @@ def test_solo_tiempos(contenido):
         ("h (m),t (s),d (mm),t (ms)\n1,0.45,6,450", "cuál trae las alturas"),
         ("h (cm),t\n40,0.288\n\nh (m),t\n1.3,0.517\n1.3,0.52", "línea 4"),
         (pd.DataFrame({"h": [1, 2], "t": [0.45, None]}), "fila 2, falta el tiempo"),
+        (pd.DataFrame([[1, 2, 0.4]], columns=[*"hht"]).set_index(["t", "t"]), "cuál trae las alt"),
+        ("h;1;2\nt;0,452;0,639", "acostada"),
         ({"a.csv": b"", "b.csv": b""}, "2 archivos"),
         ({0.2: [0.2, 0.21]}, "comillas triples"),
         (comprimido(mimetype="application/vnd.oasis.opendocument.spreadsheet"), "planilla ods"),
@@ -272,6 +280,9 @@ def test_un_archivo_que_no_existe(tmp_path):
         ("h,t\n0.4,0.288\n,0.29\n1.3,0.517", "línea 3, falta la altura.*borrar", ",0.29", ""),
         ("h,t\n0,4,0,288\n1,3,0,517", "separar con «;»", r"(?<=[h43]),", ";"),
         ("h,t1\n0.4,0.288\n1.3,,0.517", "línea 3.*titular cada columna", "t1", "t1,t2"),
+        ("h\t\tt\n0.4\t0.288\n1.3\t0.517", "línea 2.*dejar una sola", "\t+", "\t"),
+        ("h\tt\n0.4\t0.288\n1.3\t\t\t0.517", "línea 3.*dejar una sola", "\t+", "\t"),
+        ("h\tt1\tt2\n0.4\t0.288\t\t\t9.8\n1.3\t\t0.517", "línea 2.*titular", "t2", "t2\t\tg"),
         ("h (mm);t (s)\n400;0,288\n1.300;0,517", "sin separador de miles", r"1\.3", "13"),
         ("h (mm);t (s)\n400;0,288\n1.300;0,517", "decimales o miles", r"1\.300", "1300,0"),
         ("quién,h,t\nMax,0.4,0.288\nAna,1.3,0.517", "línea 2.*cambiarle el rótulo", "Max", "Maxi"),
@@ -379,6 +390,37 @@ def test_una_celda_lejana_con_formato_no_agranda_el_libro(celda):
     libro["datos"][celda].number_format = "0.00"
     libro.save(archivo := io.BytesIO())
     assert leer(archivo.getvalue()) == DOS
+
+
+@given(st.lists(st.lists(st.integers(1, 3), min_size=2, max_size=2), min_size=3, max_size=3))
+def test_alinear_con_tabulaciones_no_pierde_ninguna_caida(saltos):
+    filas = [("h", "t1", "t2"), (0.4, 0.288, 0.284), (1.3, 0.517, 0.52)]
+    texto = "\n".join(
+        f"{h}" + "\t" * i + f"{t1}" + "\t" * j + f"{t2}"
+        for (h, t1, t2), (i, j) in zip(filas, saltos)
+    )
+    try:
+        assert leer(texto) == [(h, t) for h, *tiempos in filas[1:] for t in tiempos]
+    except ValueError as error:
+        assert "tabulaciones seguidas" in str(error)
+
+
+@pytest.mark.parametrize("funcion", [ff.leer_datos, ff.leer_tabla])
+@pytest.mark.parametrize("otra", [0.29, "=B2"])
+def test_una_formula_sin_su_resultado_no_pasa_por_un_hueco(funcion, otra):
+    with pytest.raises(ValueError, match="línea 2, hay una fórmula.*volver a guardarlo"):
+        funcion(xlsx(a=[["h", "t1", "t2"], [0.4, 0.288, "=7/24"], [0.4, 0.284, otra]]))
+
+
+@pytest.mark.parametrize("tipo, valor, mas", [("n", "0.52", [(1.3, 0.52)]), ("str", "", [])])
+def test_de_una_formula_se_lee_su_resultado_aunque_sea_vacio(tipo, valor, mas):
+    libro = zipfile.ZipFile(io.BytesIO(xlsx(a=[["h", "t1", "t2"], DOS[0], [*DOS[1], "=D9"]])))
+    calculada = f'<c r="C3" t="{tipo}"><f>D9</f><v>{valor}</v></c>'
+    partes = {
+        nombre: re.sub('<c r="C3".*?</c>', calculada, libro.read(nombre).decode())
+        for nombre in libro.namelist()
+    }
+    assert leer(comprimido(**partes)) == DOS + mas
 
 
 def test_un_archivo_repartido_con_la_version_1():
