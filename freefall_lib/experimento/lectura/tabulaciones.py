@@ -1,6 +1,7 @@
 """Dos tabulaciones seguidas pueden encerrar una celda vacía, o estar solo para alinear."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from .celdas import Fila
 from .rotulos import cantidad
@@ -18,6 +19,8 @@ def realinear(tabla: Tabla) -> Tabla:
         if not all(celdas[j] for j in nombradas) and any(cantidad(celdas[j]) for j in sin_nombre)
     ]
     if not corridas:
+        for ancho in 4, 8:  # Los de una tabulación en los editores comunes.
+            _exigir_que_se_lea_como_se_ve(tabla, ancho)
         return tabla
     juntas = [Fila(linea, list(filter(None, celdas))) for linea, celdas in tabla.filas]
     completas = all(len(celdas) == len(nombradas) for _, celdas in juntas)
@@ -28,3 +31,24 @@ def realinear(tabla: Tabla) -> Tabla:
         "hay números en una columna sin nombre. Si las tabulaciones seguidas están para alinear, "
         "dejar una sola entre dos columnas; si no, titular cada columna.",
     )
+
+
+def _exigir_que_se_lea_como_se_ve(tabla: Tabla, ancho: int) -> None:
+    """Si en pantalla cada celda queda bajo un nombre, ese tiene que ser el de su columna."""
+    titulos = _margenes(tabla.nombres, ancho)
+    if any(set(_margenes(c, ancho).values()) - set(titulos.values()) for _, c in tabla.filas):
+        return
+    for linea, celdas in tabla.filas:
+        margenes = _margenes(celdas, ancho)
+        if any(titulos.get(j) != margen and "" in celdas[:j] for j, margen in margenes.items()):
+            raise tabla.error(
+                linea,
+                "no se sabe si las tabulaciones seguidas están para alinear o dejan una celda "
+                "vacía. Si alinean, dejar una sola entre dos columnas; si no, separar con «;».",
+            )
+
+
+def _margenes(celdas: list[str], ancho: int) -> dict[int, int]:
+    """A cuántas tabulaciones del borde empieza, en pantalla, cada celda llena."""
+    comienzos = accumulate((len(celda) // ancho + 1 for celda in celdas), initial=0)
+    return {j: margen for j, (celda, margen) in enumerate(zip(celdas, comienzos)) if celda}

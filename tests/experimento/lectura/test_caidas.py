@@ -283,6 +283,8 @@ def test_un_archivo_que_no_existe(tmp_path):
         ("h\t\tt\n0.4\t0.288\n1.3\t0.517", "línea 2.*dejar una sola", "\t+", "\t"),
         ("h\tt\n0.4\t0.288\n1.3\t\t\t0.517", "línea 3.*dejar una sola", "\t+", "\t"),
         ("h\tt1\tt2\n0.4\t0.288\t\t\t9.8\n1.3\t\t0.517", "línea 2.*titular", "t2", "t2\t\tg"),
+        ("altura (m)\tt\tnota\n0.4\t\t0.288\n1.3\t\t0.517", "Si alinean, dejar", "\t+", "\t"),
+        ("altura (m)\tt1\tt2\n0.4\t\t0.288\n1.3\t\t0.517", "separar con «;»", "\t", ";"),
         ("h (mm);t (s)\n400;0,288\n1.300;0,517", "sin separador de miles", r"1\.3", "13"),
         ("h (mm);t (s)\n400;0,288\n1.300;0,517", "decimales o miles", r"1\.300", "1300,0"),
         ("quién,h,t\nMax,0.4,0.288\nAna,1.3,0.517", "línea 2.*cambiarle el rótulo", "Max", "Maxi"),
@@ -403,6 +405,14 @@ def test_alinear_con_tabulaciones_no_pierde_ninguna_caida(saltos):
         assert leer(texto) == [(h, t) for h, *tiempos in filas[1:] for t in tiempos]
     except ValueError as error:
         assert "tabulaciones seguidas" in str(error)
+
+
+@pytest.mark.parametrize("saltos", ["\t\t", "\t\t\t"])
+def test_un_tiempo_alineado_no_se_pierde_en_la_columna_de_las_notas(saltos):
+    texto = f"altura (m)\tt1 (s)\tt2 (s)\tnota\n0.4{saltos}0.288\t0.284\n1.3{saltos}0.517\t0.521"
+    with pytest.raises(ValueError, match="línea 2.*dejar una sola"):
+        leer(texto)
+    assert leer(texto.replace(saltos, "\t")) == [DOS[0], (0.4, 0.284), DOS[1], (1.3, 0.521)]
 
 
 @pytest.mark.parametrize("funcion", [ff.leer_datos, ff.leer_tabla])
