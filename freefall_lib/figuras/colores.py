@@ -13,8 +13,13 @@ ESTILOS: dict[str, dict[str, Any]] = {
     "otro": {"color": "#CC79A7", "linestyle": "-"},
     "extra": {"color": "#56B4E9", "linestyle": (0, (8, 1.5, 1, 1.5, 1, 1.5))},
 }
-AZUL, NARANJA, GRIS = (ESTILOS[nombre]["color"] for nombre in ("MCMC", "ABC", "prior"))
-DE_LAS_CADENAS = AZUL, ESTILOS["extra"]["color"], ESTILOS["otro"]["color"], "#E69F00"
+AZUL = ESTILOS["MCMC"]["color"]
+NARANJA = ESTILOS["ABC"]["color"]
+GRIS = ESTILOS["prior"]["color"]
+CELESTE = ESTILOS["extra"]["color"]
+ROSA = ESTILOS["otro"]["color"]
+OCRE = "#E69F00"
+DE_LAS_CADENAS = AZUL, CELESTE, ROSA, OCRE
 
 
 def color_y_trazo(estilo: str) -> dict[str, Any]:

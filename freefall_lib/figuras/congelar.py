@@ -22,7 +22,10 @@ class Copiador:
 
     def __init__(self, notebook: dict[str, Any]) -> None:
         self.notebook = notebook
-        self.variables: dict[str, Any] = {k: notebook.get(k) for k in ("__name__", "__builtins__")}
+        self.variables: dict[str, Any] = {
+            "__name__": notebook.get("__name__"),
+            "__builtins__": notebook.get("__builtins__"),
+        }
         self.funciones: dict[Callable, Callable] = {}
 
     def copiar(self, valor: Any) -> Any:
@@ -35,8 +38,8 @@ class Copiador:
             case MethodType():
                 return MethodType(self.copiar(valor.__func__), self.copiar(valor.__self__))
             case partial():
-                partes = self.copiar([valor.func, *valor.args])
-                return partial(*partes, **self.copiar(valor.keywords))
+                funcion = self.copiar(valor.func)
+                return partial(funcion, *self.copiar(valor.args), **self.copiar(valor.keywords))
             case torch.Tensor():
                 return valor.detach().clone().requires_grad_(valor.requires_grad)
             case _ if type(valor) in (list, tuple, set):
@@ -46,12 +49,16 @@ class Copiador:
             case _ if isinstance(valor, torch.nn.Module) or hasattr(type(valor), "__array__"):
                 return copy.deepcopy(valor)
             case _ if is_dataclass(valor) and hasattr(valor, "__dict__"):
-                # De un resultado no se copia lo privado: es lo más grande, y nunca cambia.
-                publicos = {k: v for k, v in vars(valor).items() if not k.startswith("_")}
-                copia = copy.copy(valor)
-                vars(copia).update(self.copiar(publicos))
-                return copia
+                return self._copiar_resultado(valor)
         return valor
+
+    def _copiar_resultado(self, resultado: Any) -> Any:
+        """Lo privado se comparte: es lo más grande, y nunca cambia."""
+        copia = copy.copy(resultado)
+        for nombre, atributo in vars(resultado).items():
+            if not nombre.startswith("_"):
+                vars(copia)[nombre] = self.copiar(atributo)
+        return copia
 
     def _copiar_funcion(self, funcion: FunctionType) -> Callable:
         externas = funcion.__closure__ or ()  # Las variables de una función que la contiene.
@@ -71,7 +78,9 @@ class Copiador:
 
 def _nombres(codigo: CodeType) -> Iterator[str]:
     """Las variables globales que lee un código, contando sus lambdas y funciones internas."""
-    yield from (i.argval for i in dis.get_instructions(codigo) if i.opname == "LOAD_GLOBAL")
+    for instruccion in dis.get_instructions(codigo):
+        if instruccion.opname == "LOAD_GLOBAL":
+            yield instruccion.argval
     for constante in codigo.co_consts:
         if isinstance(constante, CodeType):
             yield from _nombres(constante)

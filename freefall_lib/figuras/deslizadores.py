@@ -22,23 +22,25 @@ SI_NO_RESPONDE = "Si los controles no aparecen o no responden, ejecutar todas la
 SI_FALLA = "Probar con otros valores, o volver a ejecutar las celdas anteriores y después esta."
 # Dentro de <pre>, Jupyter no interpreta los signos $ como fórmulas.
 RECUADRO = '<pre style="white-space:pre-wrap;word-break:normal;line-height:1.4;margin:0">{}</pre>'
+QUE_HACEN_LOS_BOTONES = "▶ reproduce; ■ vuelve al inicio"
+MILISEGUNDOS_POR_CUADRO = 500
+TICS_DEL_RELOJ = 10**9  # Tantos que nunca se acaban.
+CIFRAS_POSIBLES = range(3, 17)
 
 
 def deslizador(
     rotulo: str, valores: Iterable[Any], inicial: Any = None, animado: bool = False
 ) -> widgets.SelectionSlider:
     """Un deslizador que recorre `valores`; empieza en `inicial` o en el valor más parecido."""
-    valores = valores.tolist() if hasattr(valores, "tolist") else valores
-    if not isinstance(valores, Iterable) or not (valores := list(valores)):
+    if hasattr(valores, "tolist"):
+        valores = valores.tolist()
+    valores = list(valores) if isinstance(valores, Iterable) else []
+    if not valores:
         raise ValueError(f"El deslizador «{rotulo}» necesita una lista con algún valor.")
-    if inicial is not None and inicial not in valores:
-        if not all(isinstance(valor, Real) for valor in valores):
-            raise ValueError(f"{inicial!r} no está entre los valores del deslizador «{rotulo}».")
-        inicial = min(valores, key=lambda valor: abs(valor - numero(inicial, "inicial")))
     control = widgets.SelectionSlider(
         description=rotulo.replace("<", "‹"),  # ipywidgets 7 lo tomaría por HTML.
         options=list(zip(_escribir(valores), valores)),
-        index=0 if inicial is None else valores.index(inicial),
+        index=_posicion_inicial(rotulo, valores, inicial),
         style={"description_width": "11em"},
         layout={"width": "38em", "max_width": "98%"},
     )
@@ -46,9 +48,24 @@ def deslizador(
     return control
 
 
-def _con_boton(control: widgets.SelectionSlider) -> widgets.HBox:
+def _posicion_inicial(rotulo: str, valores: list[Any], inicial: Any) -> int:
+    if inicial is None:
+        return 0
+    if inicial in valores:
+        return valores.index(inicial)
+    if not all(isinstance(valor, Real) for valor in valores):
+        raise ValueError(f"{inicial!r} no está entre los valores del deslizador «{rotulo}».")
+    distancias = [abs(valor - numero(inicial, "inicial")) for valor in valores]
+    return distancias.index(min(distancias))
+
+
+def _con_botones(control: widgets.SelectionSlider) -> widgets.HBox:
     """El navegador no manda un tic hasta que se atendió el anterior: no se acumulan cuadros."""
-    reloj = widgets.Play(max=10**9, interval=500, show_repeat=False, layout={"flex": "none"})
+    reloj = widgets.Play(max=TICS_DEL_RELOJ, interval=MILISEGUNDOS_POR_CUADRO, show_repeat=False)
+    reloj.layout.width = "auto"
+    reloj.tooltip = QUE_HACEN_LOS_BOTONES
+    # ipywidgets 7 no muestra ese cartel, y una pantalla táctil tampoco: va también a la vista.
+    ayuda = widgets.HTML(f"<small>{QUE_HACEN_LOS_BOTONES}</small>")
     en_marcha = "playing" if reloj.has_trait("playing") else "_playing"  # ipywidgets 8 o 7.
 
     def avanzar(tic: Any) -> None:
@@ -56,15 +73,18 @@ def _con_boton(control: widgets.SelectionSlider) -> widgets.HBox:
             control.index = 0
         elif getattr(reloj, en_marcha):
             control.index = (control.index + 1) % len(control.options)
-            setattr(reloj, en_marcha, control.index < len(control.options) - 1)
+            quedan_valores = control.index < len(control.options) - 1
+            setattr(reloj, en_marcha, quedan_valores)
 
     reloj.observe(avanzar, "value")
-    return widgets.HBox([control, reloj], layout={"max_width": "100%"})
+    # En una ventana angosta los botones pasan al renglón siguiente, sin achicar la pista.
+    fila = {"max_width": "100%", "flex_flow": "row wrap"}
+    return widgets.HBox([control, reloj, ayuda], layout=fila)
 
 
 def _escribir(valores: list[Any]) -> list[str]:
     """Con tres cifras, o con las que hagan falta para distinguir un valor de otro."""
-    for cifras in range(3, 17):
+    for cifras in CIFRAS_POSIBLES:
         textos = [f"{v:.{cifras}g}" if isinstance(v, float) else str(v) for v in valores]
         if len(set(textos)) == len(set(map(str, valores))):
             break
@@ -86,13 +106,18 @@ class Explorador(widgets.VBox):
     """Los controles, un texto y una sola imagen, que se reemplaza sin parpadear."""
 
     def __init__(self, dibujar: Callable[..., Any], paneles: int, controles: dict) -> None:
-        self.dibujar, self.paneles, self.controles = congelar(dibujar), paneles, controles
+        self.dibujar = congelar(dibujar)
+        self.paneles = paneles
+        self.controles = controles
         self._margenes: dict = {}
         self.texto = widgets.HTML(layout={"min_height": "4.5em", "max_width": "100%"})
         self.imagen = widgets.Image(format="png", layout={"max_width": "100%"})
         # Image no admite un texto alternativo: los lectores de pantalla lo encuentran a su lado.
         self._alternativo = widgets.HTML(layout={"height": "1px", "overflow": "hidden"})
-        filas = [_con_boton(c) if getattr(c, "animado", False) else c for c in controles.values()]
+        filas = [
+            _con_botones(control) if getattr(control, "animado", False) else control
+            for control in controles.values()
+        ]
         super().__init__([*filas, self.imagen, self._alternativo, self.texto])
         self.layout.align_items = "flex-start"
         for control in controles.values():
@@ -109,21 +134,28 @@ class Explorador(widgets.VBox):
                 self.imagen.value = lienzo.png(self._margenes)
                 self.descripcion = lienzo.descripcion()
             except Exception as error:  # Si no se cuenta aquí, Jupyter lo esconde en su registro.
-                self.imagen.value, self.descripcion = b"", "Sin figura."
+                self.imagen.value = b""
+                self.descripcion = "Sin figura."
                 causa = error if es_un_rechazo(error) else contar_error(error, self.dibujar)
                 texto = f"Sin resultado. {causa}\n{SI_FALLA}"
-        renglones = ["" if texto is None else str(texto), *(f"Aviso: {a.message}" for a in avisos)]
-        self.texto.value = RECUADRO.format(html.escape("\n".join(dict.fromkeys(renglones))))
+        self._poner_texto(texto, avisos)
         self._alternativo.value = f'<p role="img" aria-label="{html.escape(self.descripcion)}"></p>'
         self.imagen.layout.width = f"{lienzo.ancho}px"
         self.imagen.layout.display = None if self.imagen.value else "none"
+
+    def _poner_texto(self, texto: Any, avisos: list[warnings.WarningMessage]) -> None:
+        renglones = ["" if texto is None else str(texto)]
+        renglones += [f"Aviso: {aviso.message}" for aviso in avisos]
+        sin_repetidos = "\n".join(dict.fromkeys(renglones))
+        self.texto.value = RECUADRO.format(html.escape(sin_repetidos))
 
     def _dibujar_en(self, lienzo: Lienzo) -> Any:
         valores = {nombre: control.value for nombre, control in self.controles.items()}
         try:
             return self.dibujar(*lienzo.ejes, **valores)
         except ValueError as error:
-            if not es_un_rechazo(error) or not any(ax.has_data() for ax in lienzo.ejes):
+            hay_algo_dibujado = any(ax.has_data() for ax in lienzo.ejes)
+            if not (es_un_rechazo(error) and hay_algo_dibujado):
                 raise
             return f"Sin resultado. {error}"  # Lo ya dibujado suele mostrar por qué.
 

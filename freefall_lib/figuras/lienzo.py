@@ -2,57 +2,54 @@
 
 import base64
 import inspect
-import io
 import math
 import re
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from IPython.display import display
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from PIL import Image
 
 from ..motor.entradas import entero
+from .pixeles import Tela
 
 PUNTOS_POR_PULGADA = 90  # En la página. La imagen lleva el doble, para verse nítida al ampliarla.
+PUNTOS_AL_GUARDAR = 300
 MAXIMO_DE_PANELES = 64
-
-
-class Tela(FigureCanvasAgg):
-    """Las figuras del mismo tamaño se pintan sobre los mismos píxeles, que ocupan varios MB."""
-
-    def get_renderer(self) -> RendererAgg:
-        ancho, alto = self.get_width_height(physical=True)
-        return _pixeles(ancho, alto, self.figure.dpi, threading.get_ident())
-
-
-@lru_cache(maxsize=2)
-def _pixeles(ancho: int, alto: int, dpi: float, hilo: int) -> RendererAgg:
-    return RendererAgg(ancho, alto, dpi)
+MAXIMO_DE_MARCAS = 6  # En cada eje.
+# Las medidas de una figura, en pulgadas.
+ANCHO_DE_BASE = 3.5
+ANCHO_POR_COLUMNA = 3
+ANCHO_MAXIMO = 10
+ALTO_DE_BASE = 1.2
+ALTO_POR_FILA = 2.4
+# Las de la leyenda, en letras.
+LETRAS_DE_LA_MUESTRA = 8  # Lo que ocupa el trazo que acompaña a cada rótulo.
+LETRAS_POR_PULGADA = 12.5
+LETRAS_POR_PULGADA_EN_COLUMNAS = 14  # Caben más, porque no todas llevan el rótulo más largo.
 
 
 class Lienzo:
     """Una figura con una sola leyenda, debajo de los paneles para que no tape nada."""
 
     def __init__(self, columnas: int = 1, filas: int = 1) -> None:
-        columnas, filas = entero(columnas, "columnas"), entero(filas, "filas")
+        columnas = entero(columnas, "columnas")
+        filas = entero(filas, "filas")
         if columnas * filas > MAXIMO_DE_PANELES:
             raise ValueError(f"En una figura caben hasta {MAXIMO_DE_PANELES} paneles.")
-        medidas = min(3.5 + 3 * columnas, 10), 1.2 + 2.4 * filas
-        self.figura = Figure(figsize=medidas, dpi=2 * PUNTOS_POR_PULGADA, layout="constrained")
-        self._agg = Tela(self.figura)
+        ancho = min(ANCHO_DE_BASE + ANCHO_POR_COLUMNA * columnas, ANCHO_MAXIMO)
+        alto = ALTO_DE_BASE + ALTO_POR_FILA * filas
+        self.figura = Figure((ancho, alto), dpi=2 * PUNTOS_POR_PULGADA, layout="constrained")
+        self._tela = Tela(self.figura)
         self._renglones = 0  # Los de la leyenda.
         self.ejes = list(self.figura.subplots(filas, columnas, squeeze=False).flat)
         for ax in self.ejes:
             ax.spines[["top", "right"]].set_visible(False)
-            ax.locator_params(nbins=6)
+            ax.locator_params(nbins=MAXIMO_DE_MARCAS)
 
     @property
     def ancho(self) -> int:
@@ -62,64 +59,96 @@ class Lienzo:
     def png(self, margenes: dict) -> bytes:
         """La imagen. `margenes` guarda los de cada encuadre, para no calcularlos dos veces."""
         self._poner_leyenda()
-        if (encuadre := self._encuadre()) in margenes and self.figura.axes == self.ejes:
+        encuadre = self._encuadre()
+        sin_ejes_agregados = self.figura.axes == self.ejes
+        if encuadre in margenes and sin_ejes_agregados:
             self.figura.set_layout_engine("none")
-            for ax, lugar in zip(self.ejes, margenes[encuadre]):
-                ax.set_position(lugar)
+            for ax, lugares in zip(self.ejes, margenes[encuadre]):
+                _ubicar(ax, *lugares)
         try:
-            self._agg.draw()
+            self._tela.draw()
         except ValueError as error:  # Lo más común: una fórmula mal escrita en un rótulo.
             raise ValueError(f"No se pudo dibujar; revisar los rótulos con $.\n{error}") from None
-        margenes[encuadre] = [ax.get_position(original=True) for ax in self.ejes]
-        # Con una paleta de 256 colores pesa la tercera parte; el blanco se redondea a blanco puro.
-        imagen = Image.fromarray(np.asarray(self._agg.buffer_rgba())).quantize()
-        imagen.putpalette([255 if tono > 252 else tono for tono in imagen.getpalette() or []])
-        archivo = io.BytesIO()
-        imagen.save(archivo, "png", compress_level=3)
-        return archivo.getvalue()
+        margenes[encuadre] = [_lugares(ax) for ax in self.ejes]
+        return self._tela.png()
 
     def para_jupyter(self) -> tuple[dict, dict]:
         """La imagen y sus metadatos, como se guardan en una notebook."""
         imagen = {"image/png": base64.b64encode(self.png({})).decode(), "text/plain": "[Figura]"}
-        return imagen, {"image/png": {"width": self.ancho, "alt": self.descripcion()}}
+        metadatos = {"image/png": {"width": self.ancho, "alt": self.descripcion()}}
+        return imagen, metadatos
 
     def descripcion(self) -> str:
         """El texto alternativo, para quien no ve la imagen: títulos, ejes y leyenda."""
         frases = [self.figura.get_suptitle()]
-        for ax in self.figura.axes:
-            if ax.get_visible() and ax.has_data():
-                titulo = f" «{ax.get_title()}»" if ax.get_title() else ""
-                ejes = " en función de ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
-                frases.append(f"Gráfico{titulo}: {ejes}" if ejes else f"Gráfico{titulo}")
-        if leyenda := self._leyenda():
+        frases += [_describir(ax) for ax in self.figura.axes if ax.get_visible() and ax.has_data()]
+        leyenda = self._leyenda()
+        if leyenda:
             frases.append(f"Leyenda: {'; '.join(leyenda)}")
-        texto = ". ".join(dict.fromkeys(filter(None, frases))) or "Figura vacía"
-        return re.sub(r"[$\\{}]", "", texto) + "."
+        distintas = dict.fromkeys(frase for frase in frases if frase)
+        texto = ". ".join(distintas) or "Figura vacía"
+        sin_tex = re.sub(r"[$\\{}]", "", texto)
+        return f"{sin_tex}."
 
     def _encuadre(self) -> tuple:
-        """Lo que decide los márgenes: la altura de la leyenda, los límites y los rótulos."""
-        return (self._renglones, self.figura.get_suptitle()) + tuple(
-            (ax.viewLim.bounds, ax.get_xscale(), ax.get_yscale(), ax.get_xlabel(), ax.get_ylabel())
-            + (len(ax.get_title().splitlines()), ax.axison, bool(ax.get_legend() or ax.texts))
-            for ax in self.figura.axes
-        )
+        """Lo que decide los márgenes: la altura de la leyenda, el título y cada panel."""
+        paneles = tuple(_encuadre_del_panel(ax) for ax in self.figura.axes)
+        return self._renglones, self.figura.get_suptitle(), paneles
 
     def _leyenda(self) -> dict[str, Artist]:
-        return {r: t for ax in self.figura.axes for t, r in zip(*ax.get_legend_handles_labels())}
+        """Un trazo por rótulo, aunque aparezca en varios paneles."""
+        leyenda: dict[str, Artist] = {}
+        for ax in self.figura.axes:
+            trazos, rotulos = ax.get_legend_handles_labels()
+            leyenda.update(zip(rotulos, trazos))
+        return leyenda
 
     def _poner_leyenda(self) -> None:
         leyenda = self._leyenda()
         ya_tiene = self.figura.legends or any(ax.get_legend() for ax in self.figura.axes)
-        if leyenda and not ya_tiene:
-            letras = max(map(len, leyenda)) + 8  # La muestra del trazo ocupa unas ocho letras.
-            caben = max(1, int(14 * self.figura.get_figwidth() / letras))
-            if sum(len(rotulo) + 8 for rotulo in leyenda) < 12.5 * self.figura.get_figwidth():
-                caben = len(leyenda)
-            self._renglones = math.ceil(len(leyenda) / caben)
-            columnas = math.ceil(len(leyenda) / self._renglones)
-            self.figura.legend(
-                leyenda.values(), leyenda, loc="outside lower center", ncols=columnas, frameon=False
-            )
+        if ya_tiene or not leyenda:
+            return
+        self._renglones = _contar_renglones(list(leyenda), self.figura.get_figwidth())
+        columnas = math.ceil(len(leyenda) / self._renglones)
+        self.figura.legend(
+            leyenda.values(), leyenda, loc="outside lower center", ncols=columnas, frameon=False
+        )
+
+
+def _contar_renglones(rotulos: list[str], pulgadas: float) -> int:
+    """Cuántos necesita una leyenda para caber en ese ancho."""
+    largos = [len(rotulo) + LETRAS_DE_LA_MUESTRA for rotulo in rotulos]
+    if sum(largos) < LETRAS_POR_PULGADA * pulgadas:
+        return 1
+    columnas = max(1, int(LETRAS_POR_PULGADA_EN_COLUMNAS * pulgadas / max(largos)))
+    return math.ceil(len(rotulos) / columnas)
+
+
+def _describir(ax: Axes) -> str:
+    nombre = f"Gráfico «{ax.get_title()}»" if ax.get_title() else "Gráfico"
+    rotulos = [rotulo for rotulo in (ax.get_ylabel(), ax.get_xlabel()) if rotulo]
+    return f"{nombre}: {' en función de '.join(rotulos)}" if rotulos else nombre
+
+
+def _encuadre_del_panel(ax: Axes) -> tuple:
+    escalas = ax.get_xscale(), ax.get_yscale()
+    rotulos = ax.get_xlabel(), ax.get_ylabel()
+    renglones_del_titulo = len(ax.get_title().splitlines())
+    tiene_textos = bool(ax.get_legend() or ax.texts)
+    return ax.viewLim.bounds, escalas, rotulos, renglones_del_titulo, ax.axison, tiene_textos
+
+
+def _lugares(ax: Axes) -> tuple:
+    """Dónde quedaron el panel y los rótulos de sus dos ejes."""
+    panel = ax.get_position(original=True)
+    return panel, ax.xaxis.label.get_position(), ax.yaxis.label.get_position()
+
+
+def _ubicar(ax: Axes, panel: Any, rotulo_x: tuple, rotulo_y: tuple) -> None:
+    """Los pone donde dijo `_lugares`, y así matplotlib no vuelve a medir cada marca."""
+    ax.set_position(panel)
+    for eje, (x, y) in [(ax.xaxis, rotulo_x), (ax.yaxis, rotulo_y)]:
+        eje.set_label_coords(x, y, transform=eje.label.get_transform())
 
 
 @contextmanager
@@ -137,7 +166,7 @@ def figura(columnas: int = 1, filas: int = 1, archivo: str | Path | None = None)
     imagen, metadatos = lienzo.para_jupyter()
     display(imagen, metadata=metadatos, raw=True)
     if archivo is not None:
-        lienzo.figura.savefig(archivo, dpi=300)
+        lienzo.figura.savefig(archivo, dpi=PUNTOS_AL_GUARDAR)
 
 
 def mostrar_codigo(*funciones: Callable) -> None:
