@@ -5,8 +5,10 @@ python curso.py pruebas [opciones]       corre las pruebas; las opciones van a p
 python curso.py salidas [NOTEBOOK ...]   vuelve a ejecutar las notebooks y guarda sus salidas
 python curso.py colab CARPETA [--sin-soluciones]   escribe copias que funcionan solas
 python curso.py web CARPETA [--sin-soluciones]     escribe el curso como un sitio estático
-python curso.py datos CARPETA CANTIDAD   simula un experimento distinto por estudiante
+python curso.py datos CARPETA [CANTIDAD] [LISTA]   simula un experimento por estudiante
+python curso.py corregir CLAVE ENTREGAS  corrige la tarea y escribe una planilla con las notas
 python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
+python curso.py consignas [NOTEBOOK ...] anota cómo se reparte un ejercicio nuevo o cambiado
 """
 
 import sys
@@ -21,6 +23,10 @@ from pathlib import Path
 
 from scripts.instalar import PYTHON, agregar, preparar
 from scripts.notebooks import RAIZ
+
+# Las órdenes que tienen un archivo con su nombre en scripts/.
+SIN_INSTALAR = ("colab", "publicar", "consignas")
+EN_EL_ENTORNO = ("salidas", "web", "datos", "corregir")
 
 
 def ejecutar(python: Path | str, *argumentos: str, carpeta: Path | None = None) -> int:
@@ -54,22 +60,24 @@ def abrir(opciones: list[str]) -> int:
 def principal(argumentos: list[str]) -> int:
     """Reparte cada orden."""
     orden, *resto = argumentos or [""]
-    if orden in ("colab", "publicar"):  # No necesitan instalar nada.
-        return ejecutar(sys.executable, f"scripts.{orden}", *resto)
     if orden in ("-h", "--help", "ayuda"):
         print(__doc__)
         return 0
-    if orden not in ("", "pruebas", "salidas", "datos", "web") and not orden.startswith("--"):
+    if orden in SIN_INSTALAR:
+        return ejecutar(sys.executable, f"scripts.{orden}", *resto)
+    es_para_jupyter = orden == "" or orden.startswith("--")
+    if not es_para_jupyter and orden not in ("pruebas", *EN_EL_ENTORNO):
         sys.exit(f"No existe la orden «{orden}».\n\n{__doc__}")
+
     preparar()
+    if es_para_jupyter:
+        return abrir(argumentos)
     if orden == "pruebas":
         return ejecutar(PYTHON, "pytest", *resto, carpeta=RAIZ)
     if orden == "web":
         agregar("requirements-web.txt")
-    if orden in ("salidas", "datos", "web"):
-        os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso quedaría guardada en las salidas.
-        return ejecutar(PYTHON, f"scripts.{orden}", *resto)
-    return abrir(argumentos)
+    os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso quedaría guardada en las salidas.
+    return ejecutar(PYTHON, f"scripts.{orden}", *resto)
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ def test_cada_estudiante_recibe_datos_que_dan_su_clave(tmp_path):
         assert abs(g - r.media) < 6 * r.desvio
 
 
-@pytest.mark.parametrize("nombre", ["entregar", *CLAVES])
+@pytest.mark.parametrize("nombre", ["entregar", "reparto.xlsx", *CLAVES])
 def test_no_toca_una_carpeta_en_uso(nombre, tmp_path):
     (tmp_path / nombre).write_text("de antes", "utf-8")
     with pytest.raises(SystemExit, match="ya está en uso"):

@@ -1,0 +1,71 @@
+"""De quién es una entrega, según el nombre de su carpeta, de su archivo o de su fila.
+
+Ante la duda se favorece a quien recibió el archivo: un nombre parecido no alcanza para acusar.
+Cada estudiante se identifica aquí por el archivo que le tocó.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from .entregas import NUMERO_DE_ARCHIVO, Entrega
+from .lista import palabras
+
+PARTICULAS = {"de", "del", "la", "las", "los", "y", "e", "da", "di"}
+MAS_PALABRAS_EN_UN_NOMBRE = 10
+
+
+class Autoria(NamedTuple):
+    posibles: list[str]
+    con_nombre_entero: bool = False
+
+
+def identificar(entrega: Entrega, reparto: dict[str, str]) -> Autoria:
+    """Decide el primer rótulo con un nombre entero: la carpeta la nombra el aula virtual."""
+    rotulos = [_significativas(NUMERO_DE_ARCHIVO.sub(" ", rotulo)) for rotulo in entrega.rotulos]
+    nombres = {archivo: _significativas(nombre) for archivo, nombre in reparto.items()}
+
+    for rotulo in rotulos:
+        enteros = _enteros(rotulo, nombres)
+        if not enteros:
+            continue
+        parecidos = _parecidos(rotulo, nombres)
+        if entrega.archivo in enteros or len(parecidos.get(entrega.archivo, ())) > 1:
+            return Autoria([entrega.archivo])
+        # «Ana Pérez Gómez» contiene entero a «Ana Pérez», pero se parece más a sí misma.
+        mejores = [archivo for archivo in enteros if archivo in parecidos]
+        return Autoria(mejores or enteros, con_nombre_entero=True)
+
+    parecidos = _parecidos(sum(rotulos, ()), nombres)
+    return Autoria([entrega.archivo] if entrega.archivo in parecidos else list(parecidos))
+
+
+@cache
+def _significativas(texto: str) -> tuple[str, ...]:
+    return tuple(palabra for palabra in palabras(texto) if palabra not in PARTICULAS)
+
+
+def _enteros(rotulo: tuple[str, ...], nombres: dict[str, tuple[str, ...]]) -> list[str]:
+    """Quiénes figuran con todo su nombre seguido: «Ana Pérez», «PEREZ, Ana» o «perezana»."""
+    tramos = {
+        "".join(rotulo[inicio : inicio + largo])
+        for inicio in range(len(rotulo))
+        for largo in range(1, MAS_PALABRAS_EN_UN_NOMBRE + 1)
+    }
+    return [archivo for archivo, nombre in nombres.items() if tramos & _ordenes(nombre)]
+
+
+@cache
+def _ordenes(nombre: tuple[str, ...]) -> set[str]:
+    """El nombre sin espacios, empezando por cada una de sus palabras."""
+    return {"".join(nombre[i:] + nombre[:i]) for i in range(len(nombre))}
+
+
+def _parecidos(rotulo: tuple[str, ...], nombres: dict[str, tuple[str, ...]]) -> dict[str, set[str]]:
+    """Qué palabras comparte cada uno con el rótulo, si nadie comparte esas mismas y alguna más."""
+    comunes = {archivo: set(rotulo) & set(nombre) for archivo, nombre in nombres.items()}
+    comunes = {archivo: suyas for archivo, suyas in comunes.items() if any(map(str.isalpha, suyas))}
+    return {
+        archivo: suyas
+        for archivo, suyas in comunes.items()
+        if not any(suyas < otras for otras in comunes.values())
+    }
