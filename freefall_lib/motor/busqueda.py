@@ -11,7 +11,7 @@ from ..nucleo.templado import PUNTOS, templar
 from .afinacion import DE_PASO, afinar
 from .campanas import Campanas
 from .entorno import azar_propio
-from .funciones import llamar_con_cuidado
+from .funciones import escribir_punto
 from .mensajes import miles
 from .picos import pesar_los_picos
 from .precision import exigir_cifras_suficientes
@@ -52,11 +52,9 @@ def _sorteos_posibles(modelo: SinBordes, cantidad: int) -> Tensor:
         posibles = modelo.log_posterior(nube).isfinite()
         if posibles.sum() >= 64:
             return nube[posibles][:cantidad]
-    x, punto = modelo.original, modelo.a_x(nube[~posibles][:1])
-    valor = llamar_con_cuidado(x, x.log_verosimilitud, punto, (1,), tolerar=False)
-    ejemplo = ", ".join(f"{nombre} = {v:.4g}" for nombre, v in zip(modelo.priors, punto[0]))
+    imposibles = modelo.a_x(nube[~posibles])
     raise ValueError(
-        f"log_verosimilitud da NaN o −∞ en {miles(int((~posibles).sum()))} de {miles(intentos)} "
-        f"sorteos del prior. Por ejemplo, con {ejemplo} da {float(valor)}. Revisar la fórmula y "
-        "cada dato que usa: alcanza con un NaN, o con un desvío igual a cero."
+        f"log_verosimilitud da −∞ en {miles(len(imposibles))} de {miles(intentos)} sorteos del "
+        f"prior; por ejemplo, con {escribir_punto(modelo, imposibles[0])}. Los datos resultan "
+        "imposibles casi siempre: revisar la fórmula con esos valores, y los priors."
     )

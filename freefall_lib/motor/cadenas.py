@@ -77,7 +77,8 @@ def _propuesta_elegida(modelo: ModeloBasico, n: int, ancho: Any, funcion: Any) -
     def revisada(actual: Tensor) -> tuple[Tensor, Tensor]:
         match funcion(actual.clone()):
             case (Tensor() as propuesta, factor) if propuesta.shape == actual.shape:
-                return propuesta, torch.as_tensor(0.0 if factor is None else factor).flatten()
+                log_hastings = torch.as_tensor(0.0 if factor is None else factor).flatten()
+                return propuesta.detach(), log_hastings.detach()
         raise ValueError(
             "propuesta debe devolver dos cosas: los puntos nuevos, con la forma de los actuales, "
             "y el logaritmo del factor de Hastings, que es 0 si es simétrica."

@@ -8,8 +8,9 @@ import numpy as np
 from ..nucleo.caida import Caida, tiempo_sin_ruido
 from .atipicos import atipicos, linealizar
 from .entorno import azar_propio
-from .entradas import distribucion, numero, positivo
+from .entradas import numero, positivo
 from .experimento import Experimento
+from .priors import distribucion
 from .validacion import Modelo
 
 UNIDADES = {"g": "m/s²", "sigma_t": "s", "t0": "s", "h0": "m", "k": "1/m"}

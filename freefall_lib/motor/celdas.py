@@ -13,9 +13,10 @@ import torch
 from torch import Tensor
 
 from ..nucleo.grilla import celdas_iguales
-from ..nucleo.modelo import ModeloBasico, PriorConjunto
+from ..nucleo.modelo import ModeloBasico
 from .campanas import Campanas, centro_y_forma
 from .mensajes import bloques
+from .priors import PriorConBordes
 from .sin_bordes import SinBordes
 
 # Celdas por eje, según la cantidad de incógnitas.
@@ -56,7 +57,7 @@ class Celdas:
     """Una grilla con la incógnita j en el primer eje, y con cada eje partido en `partes`."""
 
     def __init__(
-        self, prior: PriorConjunto, nube: Tensor, cortes: list[Tensor], j: int, partes: tuple = ()
+        self, prior: PriorConBordes, nube: Tensor, cortes: list[Tensor], j: int, partes: tuple = ()
     ) -> None:
         self._argumentos = prior, nube, cortes, j
         self.orden = [j, *(otra for otra in range(len(cortes)) if otra != j)]

@@ -10,9 +10,9 @@ from torch import Tensor
 
 from ..nucleo.abc import Estadistica, aceptar, proponer_y_medir
 from .control_abc import Control, controlar
-from .entorno import azar_propio
+from .ensayos import SIMULACIONES_DE_ENSAYO, ensayar_el_simulador
+from .entorno import azar_aparte, azar_propio
 from .entradas import arreglo, entero, fraccion, positivo
-from .funciones import SIMULACIONES_DE_PRUEBA, exigir_un_ruido_por_fila
 from .mensajes import avisar, bloques, miles
 from .precision import PRECISION_SIMPLE
 from .resultado import ResultadoConMuestras
@@ -106,8 +106,8 @@ def abc_rechazo(
     resumir = partial(_resumir, estadistica or (lambda datos: datos))
     propuestas = torch.empty(total, len(modelo.priors), dtype=torch.float64)
     distancias = torch.empty(total, dtype=torch.float64)
-    with azar_propio(semilla), torch.no_grad():
-        exigir_un_ruido_por_fila(modelo)
+    ensayar_el_simulador(modelo, modelo.puntos_por_bloque)
+    with azar_propio(semilla):
         referencia = resumir(modelo.observados[None].clone())
         for b in bloques(total, modelo.puntos_por_bloque):
             cantidad = b.stop - b.start
@@ -117,7 +117,7 @@ def abc_rechazo(
         mas_cerca = (distancias < (corridos - referencia).norm()).sum()
         if modelo.redondeo.any() and mas_cerca > CUANTIL_POR_OMISION * total:
             raise ValueError(PRECISION_SIMPLE)
-    gastadas = total + SIMULACIONES_DE_PRUEBA
+    gastadas = total + SIMULACIONES_DE_ENSAYO
     return filtrado(modelo, gastadas, propuestas, distancias, epsilon, cuantil)
 
 
@@ -139,7 +139,8 @@ def abc_con_distancias(
 
 def _resumir(estadistica: Estadistica, datos: Tensor) -> Tensor:
     """La estadística del usuario, con una fila por experimento."""
-    resumen = torch.as_tensor(estadistica(datos), dtype=torch.float64)
+    with azar_aparte():
+        resumen = torch.as_tensor(estadistica(datos), dtype=torch.float64).detach()
     if resumen.shape[:1] != datos.shape[:1]:
         raise ValueError(
             f"La estadística recibió la forma {(*datos.shape,)} y devolvió {(*resumen.shape,)}: "

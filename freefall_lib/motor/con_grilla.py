@@ -84,7 +84,7 @@ def posterior_en_grilla(modelo: Modelo) -> ResultadoGrilla:
             f"La grilla admite hasta 3 incógnitas y este modelo tiene {len(modelo.priors)}: cada "
             "una multiplica el costo. Usar metropolis_hastings."
         )
-    with azar_propio(0), torch.inference_mode():
+    with azar_propio(0):
         contado = ConContador(modelo)
         sin_bordes = SinBordes(contado)
         nube, picos = encontrar(sin_bordes)

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import torch
-
 from .cadenas import Cadenas
 from .entorno import azar_propio
 from .entradas import entero
@@ -41,7 +39,7 @@ def metropolis_hastings(
         n_cadenas = 256 if len(modelo.priors) <= 5 else 128
     n_cadenas = entero(n_cadenas, "n_cadenas")
     meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * len(modelo.priors))
-    with azar_propio(semilla), torch.inference_mode():
+    with azar_propio(semilla):
         cadenas = Cadenas(contado := ConContador(modelo), n_cadenas, ancho, inicial, propuesta)
         previos = 0  # Los pasos dados antes del último reajuste de la propuesta: son burn-in.
         while True:

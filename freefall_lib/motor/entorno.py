@@ -9,6 +9,7 @@ import torch
 
 from .entradas import entero
 
+SEMILLAS = 2**32
 _TURNO = threading.RLock()  # JupyterLab puede atender un deslizador mientras corre una celda.
 
 
@@ -19,7 +20,9 @@ def azar_propio(semilla: int | None = None) -> Iterator[None]:
     Se siembra el generador general de torch para que la semilla rija también en un simulador
     ajeno que llame a `torch.randn`.
     """
-    semilla = secrets.randbits(32) if semilla is None else entero(semilla, "semilla", 0)
+    if semilla is None:
+        semilla = secrets.randbelow(SEMILLAS)
+    semilla = entero(semilla, "semilla", minimo=0)
     with _TURNO, torch.random.fork_rng(devices=[]):
         hilos = torch.get_num_threads()
         try:
@@ -28,3 +31,14 @@ def azar_propio(semilla: int | None = None) -> Iterator[None]:
             yield
         finally:
             torch.set_num_threads(hilos)
+
+
+@contextmanager
+def azar_aparte() -> Iterator[None]:
+    """Para llamar a una función del usuario: si sortea o siembra, no altera nuestros sorteos."""
+    nuestro = torch.get_rng_state()
+    torch.default_generator.manual_seed(int(torch.randint(SEMILLAS, ())))
+    try:
+        yield
+    finally:
+        torch.set_rng_state(nuestro)

@@ -1,93 +1,104 @@
-"""Llama a las funciones de un modelo. Si fallan, muestra dónde y con qué."""
+"""Llama a las funciones que escribió el usuario. Si fallan, muestra dónde y con qué."""
 
 import inspect
-import math
-import traceback
 from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
 from ..nucleo.modelo import ModeloBasico
-from .entorno import azar_propio
 from .errores import contar_error
 
-SIMULACIONES_DE_PRUEBA = 200
+ANTE_UN_VALOR_INVALIDO = (
+    "Revisar primero la fórmula, los datos y el prior. Si están bien, y hay valores del prior que "
+    "de verdad son imposibles, una distribución de torch los deja pasar con validate_args=False. "
+    "Entonces una Uniform da −∞ fuera de su rango, pero otras dan NaN o un número sin sentido."
+)
+DECIR_IMPOSIBLE = {
+    "log_verosimilitud": "return torch.where(es_posible, log_v, -torch.inf)",
+    "simular": "return torch.where(es_posible, simulados, torch.inf)",
+}
 
 
 def llamar_con_cuidado(
-    modelo: ModeloBasico, funcion: Callable, puntos: Tensor, forma: tuple, tolerar: bool = True
+    modelo: ModeloBasico, funcion: Callable, puntos: Tensor, forma: tuple
 ) -> Tensor:
-    """Lo que devuelve la función, en doble precisión y con la forma pedida.
-
-    Con `tolerar`, las filas que una distribución de torch rechaza dan NaN, como daría su fórmula.
-    """
+    """Lo que devuelve la función, en doble precisión y con la forma pedida."""
     try:
         valor = ModeloBasico.llamar(modelo, funcion, puntos)
     except Exception as error:
-        validas = _filas_validas(error, len(puntos)) if tolerar else None
-        if validas is None:
-            relato = contar_error(error, funcion)
-            raise _falla(modelo, funcion, forma, f"falló. {relato}") from error
-        valor, quedan = puntos.new_full(forma, math.nan), (int(validas.sum()), *forma[1:])
-        if validas.any():
-            valor[validas] = llamar_con_cuidado(modelo, funcion, puntos[validas], quedan)
+        raise ValueError(_explicar_el_error(modelo, funcion, puntos, forma, error)) from error
     try:
         valor = torch.as_tensor(valor, dtype=torch.float64).detach()
     except (TypeError, ValueError, KeyError):
         que = "nada: ¿falta el return?" if valor is None else f"un {type(valor).__name__}."
-        raise _falla(modelo, funcion, forma, f"devolvió {que}") from None
-    if valor.shape != forma and valor.squeeze().shape != tuple(n for n in forma if n != 1):
-        raise _falla(modelo, funcion, forma, f"devolvió la forma {(*valor.shape,)}.")
+        raise ValueError(_con_las_formas(modelo, forma, f"devolvió {que}")) from None
+    if _sin_unos(valor.shape) != _sin_unos(forma):
+        raise ValueError(_con_las_formas(modelo, forma, f"devolvió la forma {(*valor.shape,)}."))
     return valor.reshape(forma)
 
 
-def _filas_validas(error: Exception, filas: int) -> Tensor | None:
-    """Si el error es una validación de torch.distributions, las filas que sí la pasaron."""
-    *_, (marco, _) = traceback.walk_tb(error.__traceback__)
-    validos = marco.f_locals.get("valid")
-    es_de_torch = marco.f_globals.get("__name__") == "torch.distributions.distribution"
-    if es_de_torch and isinstance(validos, Tensor) and validos.shape[:1] == (filas,):
-        return validos.reshape(filas, -1).all(dim=1)
-    return None
+def escribir_punto(modelo: ModeloBasico, punto: Tensor) -> str:
+    """Por ejemplo, «g = 9.81, t0 = 0.02»."""
+    valores = zip(modelo.priors, punto.tolist())
+    return ", ".join(f"{nombre} = {valor:.4g}" for nombre, valor in valores)
 
 
-def _falla(modelo: ModeloBasico, funcion: Callable, forma: tuple, que_paso: str) -> ValueError:
-    nombre = "simular" if len(forma) > 1 else "log_verosimilitud"
-    incognitas = ", ".join(modelo.priors)
+def _explicar_el_error(
+    modelo: ModeloBasico, funcion: Callable, puntos: Tensor, forma: tuple, error: Exception
+) -> str:
+    """La línea que falló y, según el caso, los argumentos, un punto o las formas recibidas."""
+    nombre = _nombre_de_la_funcion(forma)
+    firma = inspect.signature(funcion)
     try:
-        inspect.signature(funcion).bind(**modelo.priors)
+        firma.bind(**modelo.priors)
     except TypeError:
-        return ValueError(
-            f"{nombre} debe tener un argumento por cada prior, con estos nombres: {incognitas}. "
-            f"Sus argumentos son {', '.join(inspect.signature(funcion).parameters)}: falta o sobra "
-            "un prior, o un nombre está mal escrito."
+        return (
+            f"{nombre} debe tener un argumento por cada prior, con estos nombres: "
+            f"{', '.join(modelo.priors)}. Sus argumentos son {', '.join(firma.parameters)}: falta "
+            "o sobra un prior, o un nombre está mal escrito."
         )
-    return ValueError(
-        f"{nombre} {que_paso}\nRecibió cada incógnita ({incognitas}) como un tensor de forma "
-        f"({forma[0]}, 1), con un valor por fila, y debe dar un resultado por fila: la forma "
-        f"{forma}. Eso se logra con funciones de torch y con los datos en tensores de forma (n,). "
-        "Lo que admite un solo valor, como math, un if u odeint, va en un bucle sobre las filas."
+    punto, error_del_punto = _buscar_un_punto_que_falle(modelo, funcion, puntos)
+    if not isinstance(error_del_punto, ValueError | torch.linalg.LinAlgError):
+        return _con_las_formas(modelo, forma, f"falló. {contar_error(error, funcion)}")
+    return (
+        f"{nombre} falló con {escribir_punto(modelo, punto)}. "
+        f"{contar_error(error_del_punto, funcion)}\n{ANTE_UN_VALOR_INVALIDO} Lo imposible se "
+        f"indica con una condición propia:\n    {DECIR_IMPOSIBLE[nombre]}"
     )
 
 
-def exigir_un_ruido_por_fila(modelo: ModeloBasico) -> None:
-    """Rechaza un simulador que repite el ruido dentro de una llamada, pero no entre dos."""
-    with azar_propio(0):
-        pares = modelo.prior.muestrear(SIMULACIONES_DE_PRUEBA // 4).repeat_interleave(2, dim=0)
-        una, otra = (modelo.simular_en(pares).nan_to_num() for _ in range(2))
-    if torch.equal(una[0::2], una[1::2]) and (una != otra).any(dim=1).sum() > len(una) / 4:
-        raise ValueError(
-            "simular usa el mismo ruido en todas las filas, y cada experimento necesita el suyo: "
-            f"sortear una matriz, como torch.randn(len(incógnita), {una.shape[1]})."
-        )
+def _buscar_un_punto_que_falle(
+    modelo: ModeloBasico, funcion: Callable, puntos: Tensor
+) -> tuple[Tensor, Exception | None]:
+    """Se queda con la mitad que falla hasta llegar a un punto. Da también su error, si lo tiene."""
+
+    def error_con(algunos: Tensor) -> Exception | None:
+        try:
+            ModeloBasico.llamar(modelo, funcion, algunos)
+        except Exception as error:
+            return error
+        return None
+
+    while len(puntos) > 1:
+        una_mitad, la_otra = puntos.chunk(2)
+        puntos = una_mitad if error_con(una_mitad) else la_otra
+    return puntos[0], error_con(puntos)
 
 
-def exigir_un_logaritmo(log_v: Tensor) -> None:
-    """Lejos de los datos, una verosimilitud tiende a cero; su logaritmo se hace muy negativo."""
-    if log_v.min() >= 0 and log_v.quantile(0.05) < log_v.max() / 1000:
-        raise ValueError(
-            "log_verosimilitud nunca es negativa y se acerca a cero en buena parte del prior: "
-            "parece faltarle el logaritmo (o el signo menos). Debe sumar los logaritmos de las "
-            "densidades, no multiplicar las densidades."
-        )
+def _con_las_formas(modelo: ModeloBasico, forma: tuple, que_paso: str) -> str:
+    return (
+        f"{_nombre_de_la_funcion(forma)} {que_paso}\nRecibió cada incógnita "
+        f"({', '.join(modelo.priors)}) como un tensor de forma ({forma[0]}, 1), con un valor por "
+        f"fila, y debe dar un resultado por fila: la forma {forma}. Eso se logra con funciones de "
+        "torch y con los datos en tensores de forma (n,). Lo que admite un solo valor, como math, "
+        "un if u odeint, va en un bucle sobre las filas."
+    )
+
+
+def _nombre_de_la_funcion(forma: tuple) -> str:
+    return "simular" if len(forma) > 1 else "log_verosimilitud"
+
+
+def _sin_unos(forma: tuple) -> list[int]:
+    return [largo for largo in forma if largo != 1]

@@ -1,6 +1,7 @@
 """Cómo le habla la biblioteca a quien la usa: avisos, progreso, números y tablas."""
 
 import math
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -28,7 +29,9 @@ def avisar(mensaje: str | None) -> None:
 
 def bloques(total: int, largo: int) -> Iterator[slice]:
     """Parte un trabajo en bloques. Si la espera pasa de tres segundos, muestra cuánto falta."""
-    for desde in tqdm(range(0, total, largo), delay=3, leave=False, bar_format=BARRA):
+    # La barra va a stdout: en stderr, al borrarse, deja en la notebook una franja roja vacía.
+    comienzos = range(0, total, largo)
+    for desde in tqdm(comienzos, delay=3, leave=False, bar_format=BARRA, file=sys.stdout):
         yield slice(desde, min(desde + largo, total))
 
 

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from torch import Tensor
 
-from ..nucleo.modelo import limites
 from .entradas import fraccion
 from .mensajes import TablaDeTexto, miles, redondear
+from .priors import limites
 from .validacion import Modelo
 
 

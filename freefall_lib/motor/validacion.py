@@ -1,19 +1,24 @@
 """`ff.Modelo`: el modelo del núcleo, con sus entradas revisadas y sus cuentas por bloques."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from torch import Tensor
 
 from ..nucleo.modelo import ModeloBasico
-from .entorno import azar_propio
-from .entradas import distribucion, entero, vector
-from .funciones import exigir_un_logaritmo, exigir_un_ruido_por_fila, llamar_con_cuidado
+from .ensayos import SORTEOS_DE_ENSAYO, ensayar_el_simulador, ensayar_la_verosimilitud
+from .entorno import azar_aparte, azar_propio
+from .entradas import entero, vector
+from .funciones import llamar_con_cuidado
 from .mensajes import bloques, miles
 from .precision import redondeo
+from .priors import PriorConBordes, distribucion
 
 NUMEROS_POR_BLOQUE = 100_000  # Los cálculos grandes van por bloques, para acotar la memoria.
+MENOR_BLOQUE = 16  # Puntos.
 MAXIMO_DE_SIMULADOS = 50_000_000
 NO_SIMULA = "A este modelo le falta simular, que ABC y simular_del_prior usan."
 SOLO_SIMULA = (
@@ -37,13 +42,18 @@ class Modelo(ModeloBasico):
             raise ValueError("El modelo necesita la función simular, log_verosimilitud o ambas.")
         priors = {nombre: distribucion(prior, nombre) for nombre, prior in self.priors.items()}
         object.__setattr__(self, "priors", priors)
-        originales, observados = self.observados, vector(self.observados, "observados")
-        es_simple = str(getattr(originales, "dtype", "")).endswith("float32")
+        es_simple = str(getattr(self.observados, "dtype", "")).endswith("float32")
+        observados = vector(self.observados, "observados")
         object.__setattr__(self, "observados", observados)
         object.__setattr__(self, "redondeo", redondeo(observados) * es_simple)
 
     def __repr__(self) -> str:
         return f"Modelo de {len(self.observados)} datos. Incógnitas: {', '.join(self.priors)}."
+
+    @cached_property
+    def prior(self) -> PriorConBordes:
+        """El de todas las incógnitas juntas."""
+        return PriorConBordes(self.priors.values())
 
     def columna(self, nombre: str) -> int:
         """La posición de una incógnita en las matrices de puntos."""
@@ -54,13 +64,14 @@ class Modelo(ModeloBasico):
     @property
     def puntos_por_bloque(self) -> int:
         """Cuántos puntos conviene evaluar o simular de una vez."""
-        return max(16, NUMEROS_POR_BLOQUE // self.observados.numel())
+        return max(MENOR_BLOQUE, NUMEROS_POR_BLOQUE // self.observados.numel())
 
     def llamar(self, funcion: Callable, puntos: Tensor) -> Tensor:
         """Como en el núcleo, pero por bloques y revisando lo que hace la función."""
         if funcion is None:
             raise ValueError(SOLO_SIMULA if self.simular else NO_SIMULA)
-        forma = (len(puntos), len(self.observados)) if funcion is self.simular else (len(puntos),)
+        por_punto = self.observados.shape if funcion is self.simular else ()
+        forma = (len(puntos), *por_punto)
         if len(puntos) <= self.puntos_por_bloque:
             return llamar_con_cuidado(self, funcion, puntos, forma)
         valores = puntos.new_empty(forma)
@@ -75,23 +86,33 @@ class Modelo(ModeloBasico):
                 f"No se pueden guardar más de {miles(MAXIMO_DE_SIMULADOS)} de datos simulados: "
                 "abc_rechazo simula por bloques, sin guardarlos."
             )
+        ensayar_el_simulador(self, self.puntos_por_bloque)
         with azar_propio(semilla):
-            exigir_un_ruido_por_fila(self)
             puntos = self.prior.muestrear(int(cantidad))
             return puntos, self.simular_en(puntos)
 
 
 class ConContador(ModeloBasico):
-    """El mismo modelo, para la grilla o MCMC: cuenta cuántas veces se evalúa su verosimilitud."""
+    """El mismo modelo, ya ensayado, para la grilla o MCMC. Cuenta las evaluaciones."""
+
+    prior: PriorConBordes
 
     def __init__(self, modelo: Modelo) -> None:
-        super().__init__(modelo.priors, modelo.observados, None, modelo.log_verosimilitud)
-        self.original, self.costo = modelo, 0
-        exigir_un_logaritmo(self.evaluar_en(self.prior.muestrear(200)))
+        super().__init__(modelo.priors, modelo.observados)
+        ensayar_la_verosimilitud(modelo)
+        self.original = modelo
+        self.prior = modelo.prior
+        self.costo = SORTEOS_DE_ENSAYO
 
-    def llamar(self, funcion: Callable, puntos: Tensor) -> Tensor:
+    def evaluar_en(self, puntos: Tensor) -> Tensor:
+        """El ensayo mostró que los NaN son muy raros: los que aparezcan cuentan como imposibles."""
+        return self.evaluar_sin_retocar(puntos).nan_to_num(nan=-math.inf, neginf=-math.inf)
+
+    def evaluar_sin_retocar(self, puntos: Tensor) -> Tensor:
+        """Lo que da la función del usuario, con sus NaN."""
         self.costo += len(puntos)
-        return self.original.llamar(funcion, puntos)
+        with azar_aparte():
+            return self.original.evaluar_en(puntos)
 
 
 def exigir_modelo(modelo: Any, **funciones: Any) -> None:

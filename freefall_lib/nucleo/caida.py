@@ -25,15 +25,19 @@ class Caida:
     def log_verosimilitud(self, **incognitas: Tensor) -> Tensor:
         """ln p(tiempos | incógnitas), con todas sus constantes."""
         ideales, sigma = self.predecir(incognitas)
-        chi2 = ((self.tiempos - ideales) ** 2).sum(dim=-1, keepdim=True) / sigma**2
-        return -chi2 / 2 - len(self.tiempos) * torch.log(math.sqrt(2 * math.pi) * sigma)
+        residuos = self.tiempos - ideales
+        chi2 = (residuos**2).sum(dim=-1, keepdim=True) / sigma**2
+        log_v = -chi2 / 2 - len(self.tiempos) * torch.log(math.sqrt(2 * math.pi) * sigma)
+        # Con una g o un desvío negativos la fórmula da NaN: esos valores son imposibles.
+        return torch.where(log_v.isnan(), -math.inf, log_v)
 
     def simular(self, **incognitas: Tensor) -> Tensor:
-        """Un experimento por fila. Con un desvío que no es positivo, es imposible."""
+        """Un experimento por fila. Uno imposible tiene tiempos infinitos."""
         ideales, sigma = self.predecir(incognitas)
         # Una fila por punto, aunque la única incógnita sea el desvío: cada una lleva su ruido.
         ideales, sigma = torch.broadcast_tensors(ideales, sigma.where(sigma > 0, math.nan))
-        return ideales + sigma * torch.randn_like(ideales)
+        tiempos = ideales + sigma * torch.randn_like(ideales)
+        return tiempos.nan_to_num(nan=math.inf, posinf=math.inf)
 
 
 def tiempo_sin_ruido(alturas: Tensor, g: Any, t0: Any = 0.0, h0: Any = 0.0, k: Any = 0.0) -> Tensor:

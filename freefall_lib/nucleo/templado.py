@@ -35,6 +35,11 @@ def templar(
     while beta < 1:
         # 1. Subir β, pero no tanto que todo el peso quede en unos pocos puntos.
         log_v = modelo.evaluar_en(nube)
+        if not log_v.max().isfinite():
+            raise ValueError(
+                "No se puede pesar la nube: la log-verosimilitud da NaN en algún punto, o −∞ en "
+                "todos. Revisar la fórmula y los priors."
+            )
         aumento = mayor_aumento(log_v, 1 - beta)
         beta = beta + aumento
         # 2. Copiar cada punto en proporción a su peso: los peores desaparecen.

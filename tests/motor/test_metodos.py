@@ -35,8 +35,8 @@ def test_mcmc_sin_opciones(modelo, semilla):
 
 @pytest.mark.parametrize("ancho, tasa", [(0.15, 0.85), (0.5, 0.58), (0.8, 0.43), (5, 0.08)])
 def test_mcmc_con_ancho(modelo, ancho, tasa):
-    resultado = mcmc(modelo, ancho=ancho, inicial=10, n_pasos=3000, burn_in=500, n_cadenas=20)
-    assert resultado.muestras("g").shape == (20, 2500)
+    resultado = mcmc(modelo, ancho=ancho, inicial=10, n_pasos=5000, burn_in=500, n_cadenas=20)
+    assert resultado.muestras("g").shape == (20, 4500)
     assert resultado.tasa_aceptacion == pytest.approx(tasa, abs=0.015)
     coincide(resultado.resumen("g"), posterior_de_g())
 

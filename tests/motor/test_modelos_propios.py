@@ -92,7 +92,7 @@ def test_un_prior_que_no_sirve(prior, causa):
     "simular, causa",
     [
         (lambda a: a + torch.randn(2), "mismo ruido en todas las filas"),
-        (lambda a: math.sqrt(a) + torch.randn(2), r"(?s)math.sqrt.a.*forma \(100, 1\)"),
+        (lambda a: math.sqrt(a) + torch.randn(2), r"(?s)math.sqrt.a.*forma \(500, 1\)"),
         (lambda a: torch.randn(2) if a > 1 else torch.zeros(2), "un solo valor"),
         (lambda b: b, "con estos nombres: a"),
         (lambda a, sigma: a, "a, sigma: falta o sobra un prior"),
@@ -107,23 +107,6 @@ def test_un_simulador_mal_escrito(simular, causa):
             usar(modelo)
 
 
-@pytest.mark.parametrize("metodo", ["grilla", "mcmc"])
-@pytest.mark.parametrize(
-    "familia, dato, densidad",
-    [
-        (lambda a: dist.Normal(0, a - 1), 2, lambda a: stats.norm(0, a - 1).pdf(2)),
-        (lambda a: dist.Normal((a - 1).sqrt(), 1), 1, lambda a: stats.norm((a - 1) ** 0.5).pdf(1)),
-        (lambda a: dist.Poisson(a - 1), 0, lambda a: np.exp(1 - a)),
-        (lambda a: dist.Uniform(0, a), 1, lambda a: 1 / a),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:La posterior de a se apoya")
-def test_lo_que_una_distribucion_rechaza_es_imposible(metodo, familia, dato, densidad):
-    modelo = ff.Modelo({"a": (0, 4)}, [0], None, lambda a: familia(a).log_prob(doble([dato])))
-    x = np.linspace(1 + 1e-9, 4, 20_001)
-    coincide(METODOS[metodo](modelo).resumen("a"), por_cuadratura(x, densidad(x)))
-
-
 Y = doble([1.0, 2.1, 2.9])
 
 
@@ -132,10 +115,10 @@ Y = doble([1.0, 2.1, 2.9])
     [
         (lambda a: dist.Normal(a, doble([1, 0, 1])).log_prob(Y).sum(1), "parameter scale"),
         (lambda a: dist.Normal(a * doble([1, math.nan, 3]), 1).log_prob(Y).sum(1), "parameter loc"),
-        (lambda a: -((Y - a * doble([1, math.nan, 3])) ** 2).sum(1), "con a = .* da nan"),
-        (lambda a: -((Y[:, None] - a) ** 2).sum(1), r"Y\[:, None\].*\(200, 1\)"),
-        (lambda a: -((pd.Series(Y) - a) ** 2).sum(1), r"pd.Series.*\(200, 1\)"),
-        (lambda a: odeint(lambda y, t: -a * y, 1, [0, 1]), r"odeint.*\(200, 1\)"),
+        (lambda a: -((Y - a * doble([1, math.nan, 3])) ** 2).sum(1), "da NaN.*con a = "),
+        (lambda a: -((Y[:, None] - a) ** 2).sum(1), r"Y\[:, None\].*\(500, 1\)"),
+        (lambda a: -((pd.Series(Y) - a) ** 2).sum(1), r"pd.Series.*\(500, 1\)"),
+        (lambda a: odeint(lambda y, t: -a * y, 1, [0, 1]), r"odeint.*\(500, 1\)"),
     ],
 )
 def test_una_verosimilitud_que_falla_muestra_donde_y_con_que(log_v, se_ve):

@@ -214,7 +214,7 @@ def test_la_barra_de_progreso_aparece_solo_si_hay_que_esperar(monkeypatch, capsy
     for demora, se_ve in (0.1, False), (1, True):
         for _ in mensajes.bloques(10, 1):
             reloj.ahora += demora
-        assert ("faltan" in capsys.readouterr().err) == se_ve
+        assert ("faltan" in capsys.readouterr().out) == se_ve
 
 
 def test_inferir_no_carga_figuras_ni_planillas():

@@ -37,7 +37,7 @@ def ejemplo():
 
 
 def test_con_la_grilla(ejemplo):
-    centros, log_volumen = celdas_iguales(ejemplo.prior.bajo, ejemplo.prior.alto, 1000)
+    centros, log_volumen = celdas_iguales(torch.DoubleTensor([5]), torch.DoubleTensor([15]), 1000)
     p, log_evidencia = normalizar(pesar_filas(ejemplo.log_posterior, centros, log_volumen))
     assert (p @ centros.flatten(), log_evidencia) == pytest.approx((EXACTA.mean(), 11.7433), 1e-5)
 
