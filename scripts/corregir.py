@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from .tarea import veredictos as v
-from .tarea.clave import leer_clave
+from .tarea.clave import Clave, como_linea, leer_clave
 from .tarea.entregas import reunir
 from .tarea.lista import REPARTO, leer_reparto
 from .tarea.planillas import Pintada, Valor, escribir
@@ -32,11 +32,14 @@ EJEMPLOS_EN_PANTALLA = 5
 def corregir(ruta_de_la_clave: Path, lugares: list[Path]) -> Path:
     """Escribe la planilla junto a la clave, imprime un resumen y devuelve su ruta."""
     carpeta = ruta_de_la_clave.parent
-    corrector = _preparar(ruta_de_la_clave)
+    clave, reparto = _clave_y_reparto(ruta_de_la_clave)
     # Una clave olvidada entre las entregas aprobaría a toda la clase.
-    propios = [ruta_de_la_clave, *carpeta.glob("clave*.csv"), *carpeta.glob("correccion*.xlsx")]
+    propios = [ruta_de_la_clave]
+    for patron in "clave*.csv", "correccion*.xlsx", REPARTO:
+        propios += carpeta.glob(patron)
     entregas = reunir(lugares, {ruta.read_bytes() for ruta in propios})
 
+    corrector = Corrector(clave, reparto, entregas)
     veredictos = [corrector.juzgar(entrega) for entrega in entregas]
     if all(veredicto.resultado == v.SIN_CORREGIR for veredicto in veredictos):
         raise ValueError(f"No hay ninguna entrega que se pueda corregir.{_ejemplos(veredictos)}")
@@ -51,7 +54,7 @@ def corregir(ruta_de_la_clave: Path, lugares: list[Path]) -> Path:
     return planilla
 
 
-def _preparar(ruta_de_la_clave: Path) -> Corrector:
+def _clave_y_reparto(ruta_de_la_clave: Path) -> tuple[Clave, dict[str, str]]:
     try:
         clave = leer_clave(ruta_de_la_clave)
     except ValueError as error:
@@ -62,7 +65,7 @@ def _preparar(ruta_de_la_clave: Path) -> Corrector:
         reparto = leer_reparto(ruta, list(clave.correctos)) if ruta.exists() else {}
     except ValueError as error:
         raise ValueError(f"No se puede usar el reparto «{ruta}». {error}") from None
-    return Corrector(clave, reparto)
+    return clave, reparto
 
 
 def _nombre_libre(ruta_de_la_clave: Path) -> Path:
@@ -94,7 +97,7 @@ def _hoja_de_entregas(corrector: Corrector, veredictos: list[Veredicto]) -> list
     for veredicto in veredictos:
         entrega = veredicto.entrega
         autores = " o ".join(corrector.reparto.get(a, a) for a in veredicto.autores)
-        linea = ",".join([entrega.archivo, *(f"{numero:.3f}" for numero in entrega.numeros)])
+        linea = como_linea(entrega.archivo, entrega.numeros)
         filas.append([entrega.origen, autores, _pintar(veredicto), veredicto.detalle, linea])
     return filas
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 import freefall_lib as ff
 
+from .tarea.clave import como_linea
 from .tarea.lista import REPARTO, escribir_reparto, leer_lista
 
 MAXIMO_DE_ARCHIVOS = 1000
@@ -112,14 +113,10 @@ def simular(cantidad: int, azar: torch.Generator) -> dict[str, list[str]]:
 
         en_grilla, muestreando = resolver(tiempos)
         con_todas = en_grilla[: len(Resumen._fields)]
-        archivos["clave.csv"].append(_linea(nombre, [g, *con_todas]))
-        archivos["clave.2.6.csv"].append(_linea(nombre, en_grilla))
-        archivos["clave.5.6.csv"].append(_linea(nombre, muestreando))
+        archivos["clave.csv"].append(como_linea(nombre, [g, *con_todas]))
+        archivos["clave.2.6.csv"].append(como_linea(nombre, en_grilla))
+        archivos["clave.5.6.csv"].append(como_linea(nombre, muestreando))
     return archivos
-
-
-def _linea(nombre: str, numeros: list[float]) -> str:
-    return ",".join([nombre, *(f"{numero:.3f}" for numero in numeros)])
 
 
 def repartir(carpeta: Path, cantidad: int, estudiantes: list[str] | None = None) -> None:

@@ -1,6 +1,6 @@
 """De quién es una entrega, según el nombre de su carpeta, de su archivo o de su fila.
 
-Ante la duda se favorece a quien recibió el archivo: un nombre parecido no alcanza para acusar.
+Un nombre parecido no alcanza para acusar: si puede ser el de quien recibió el archivo, se dice.
 Cada estudiante se identifica aquí por el archivo que le tocó.
 """
 
@@ -28,12 +28,17 @@ def identificar(entrega: Entrega, reparto: dict[str, str]) -> Autoria:
         enteros = _enteros(rotulo, nombres)
         if not enteros:
             continue
-        parecidos = _parecidos(rotulo, nombres)
-        if entrega.archivo in enteros or len(parecidos.get(entrega.archivo, ())) > 1:
-            return Autoria([entrega.archivo])
         # «Ana Pérez Gómez» contiene entero a «Ana Pérez», pero se parece más a sí misma.
-        mejores = [archivo for archivo in enteros if archivo in parecidos]
-        return Autoria(mejores or enteros, con_nombre_entero=True)
+        parecidos = _parecidos(rotulo, nombres)
+        mejores = [archivo for archivo in enteros if archivo in parecidos] or enteros
+        if entrega.archivo in mejores:
+            return Autoria([entrega.archivo])
+        del_destinatario = set(nombres.get(entrega.archivo, ()))
+        esta_todo = bool(del_destinatario) and del_destinatario <= set(rotulo)
+        se_parece_igual = len(parecidos.get(entrega.archivo, ())) > 1
+        if esta_todo or se_parece_igual:
+            return Autoria([*mejores, entrega.archivo])
+        return Autoria(mejores, con_nombre_entero=True)
 
     parecidos = _parecidos(sum(rotulos, ()), nombres)
     return Autoria([entrega.archivo] if entrega.archivo in parecidos else list(parecidos))

@@ -1,6 +1,7 @@
 """Los números correctos de cada archivo, y cuánto se puede apartar de ellos una entrega."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,11 @@ class Clave:
         """Las columnas fuera de la tolerancia. Un NaN siempre lo está."""
         diferencias = [abs(a - b) for a, b in zip(numeros, self.correctos[archivo])]
         return [i for i, d in enumerate(diferencias) if not d <= self.tolerancias[i] + REDONDEO]
+
+
+def como_linea(archivo: str, numeros: Iterable[float]) -> str:
+    """Una fila de la clave se escribe igual que la línea que imprime la notebook."""
+    return ",".join([archivo, *(f"{numero:.3f}" for numero in numeros)])
 
 
 def leer_clave(ruta: Path) -> Clave:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from .clave import Numeros
-from .planillas import como_texto, contenido_de, hojas_de
+from .planillas import Fila, como_texto, contenido_de, hojas_de
 
 # Una línea es el nombre de un archivo y varios números, unidos siempre por el mismo signo.
 ARCHIVO = r"datos_?\d{1,4}(?!\d)(?:[^,;|\t]{0,20}\.csv)?|[\w()-]{1,50}\.csv|pr[aá]ctica"
@@ -55,7 +55,9 @@ def _leer(ruta: Path, relativa: Path, del_docente: set[bytes]) -> list[Entrega]:
     try:
         contenido = contenido_de(ruta)
         if contenido in del_docente:
-            return [Entrega(origen, problema="Es una clave o una corrección: no se leyó.")]
+            return [
+                Entrega(origen, problema="Es una clave, un reparto o una corrección: no se leyó.")
+            ]
         if ruta.suffix == ".ipynb" or contenido.startswith(b"{"):  # Drive omite la extensión.
             return _de_una_notebook(como_texto(contenido), base)
         if ruta.suffix in (".html", ".htm"):  # El «texto en línea» de un aula virtual.
@@ -93,14 +95,22 @@ def _de_una_tabla(contenido: bytes, base: Entrega) -> list[Entrega]:
     entregas = []
     for hoja, filas in hojas_de(contenido).items():
         for fila in filas:
-            texto = "\t".join(fila.celdas)
             origen = f"{base.origen}, fila {fila.numero}" + (f" de «{hoja}»" if hoja else "")
-            de_la_fila = Entrega(origen, (*base.rotulos, LINEA.sub("\t", texto)))
-            problema = f"No tiene la línea. Dice «{str(fila)[:LARGO_DE_UNA_CITA]}»."
-            entregas += _lineas(texto, de_la_fila) or [replace(de_la_fila, problema=problema)]
-    if any(entrega.numeros for entrega in entregas):
+            entregas += _de_una_fila(fila, replace(base, origen=origen))
+    if any(entrega.archivo for entrega in entregas):
         return entregas
     return [replace(base, problema=entregas[0].problema if entregas else "Está vacío.")]
+
+
+def _de_una_fila(fila: Fila, base: Entrega) -> list[Entrega]:
+    texto = "\t".join(fila.celdas)
+    con_rotulo = replace(base, rotulos=(*base.rotulos, LINEA.sub("\t", texto)))
+    entregas = _lineas(texto, con_rotulo)
+    if entregas:
+        return entregas
+    archivo = _original(texto) if NUMERO_DE_ARCHIVO.search(texto) else ""
+    problema = f"No se reconoce la línea en «{str(fila)[:LARGO_DE_UNA_CITA]}»."
+    return [replace(con_rotulo, archivo=archivo, problema=problema)]
 
 
 def _lineas(texto: str, base: Entrega) -> list[Entrega]:

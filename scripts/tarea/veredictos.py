@@ -28,6 +28,7 @@ class Veredicto:
 class Corrector:
     clave: Clave
     reparto: dict[str, str]  # El nombre de quien recibió cada archivo. Sin lista, está vacío.
+    entregas: list[Entrega]
 
     def juzgar(self, entrega: Entrega) -> Veredicto:
         autoria = identificar(entrega, self.reparto)
@@ -88,13 +89,17 @@ class Corrector:
         if not errores:
             return APROBADA, aclaracion.strip()
 
-        # Un error puede caer por azar sobre los números de otro. Que caigan las dos partes de un
-        # ejercicio, sin que ninguna se parezca a la propia, ya no se explica así.
+        # Un error puede caer por azar dentro de la tolerancia de otro archivo. Solo se acusa si
+        # repite, cifra por cifra, las dos partes de lo que otro entregó.
+        identicas = [e for e in self.entregas if e.numeros == entrega.numeros]
+        originales = [e.archivo for e in identicas if e.archivo in coinciden]
+        if originales and autoria.posibles and len(self.clave.medias) > 1:
+            original = self._citar(originales[0])
+            return OTRO_ARCHIVO, f"Repite, cifra por cifra, los números entregados con {original}."
         if coinciden and self.clave.medias <= set(errores):
-            es_seguro = len(self.clave.medias) > 1 and bool(autoria.posibles)
-            ajenos = " o de ".join(map(self._citar, coinciden))
-            detalle = f"{aclaracion}Los números no son los de su archivo, sino los de {ajenos}."
-            return OTRO_ARCHIVO if es_seguro else REVISAR, detalle
+            ajenos = " y para ".join(map(self._citar, coinciden))
+            detalle = f"Los números están mal para su archivo, pero bien para {ajenos}."
+            return REVISAR, f"{aclaracion}{detalle} Puede ser una copia o una casualidad."
 
         correctos = self.clave.correctos[propio]
         fallas = [

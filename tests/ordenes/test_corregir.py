@@ -79,7 +79,7 @@ def test_una_correcta_una_equivocada_una_copiada_y_una_ausente(entregar, linea):
         {
             "Fulana Pérez_11_assignsubmission_file/02.ipynb": notebook(linea(1)),
             "talmengano_12_345_02.ipynb": notebook(cambiar(linea(2), 6, 0.021)),
-            "Copia de 02 - PEREZ GOMEZ, Fulana": notebook(linea(1)),
+            "Copia de 02 - PEREZ GOMEZ, Fulana": notebook(linea(2)),
             "Perengana Nunez_15/onlinetext.html": f"<p>Va:</p><p>{cambiar(linea(5), 1, 0.02)}</p>",
         }
     )
@@ -87,7 +87,7 @@ def test_una_correcta_una_equivocada_una_copiada_y_una_ausente(entregar, linea):
     esperados = ["Aprobada", "No aprobada", "Usó otro archivo", "No entregó", "Aprobada"]
     assert resultados(notas) == esperados
     assert notas[CLASE[1]][3].startswith("desvío (una caída): ") and ";" not in notas[CLASE[1]][3]
-    assert "datos_01.csv (de Fulana Pérez)" in notas[CLASE[2]][3]
+    assert "datos_02.csv (de Mengano de Tal)" in notas[CLASE[2]][3]
     assert notas[CLASE[0]][5:] == tuple(map(float, linea(1).split(",")[1:]))
 
 
@@ -127,6 +127,9 @@ def test_una_planilla_de_respuestas(entregar, linea, tmp_path):
 def test_cambiarle_el_nombre_al_archivo_ajeno_no_alcanza(ejercicio, entregar, linea):
     copiada = linea(1, ejercicio).replace("datos_01", "datos_02")
     notas, _ = entregar({"Mengano de Tal.txt": copiada}, f"clave.{ejercicio}.csv")
+    assert notas[CLASE[1]][2] == "Revisar" and "Fulana Pérez" in notas[CLASE[1]][3]
+    notas, _ = entregar({"Fulana Pérez.txt": linea(1, ejercicio)}, f"clave.{ejercicio}.csv")
+    assert notas[CLASE[0]][2] == "Aprobada"
     assert notas[CLASE[1]][2] == "Usó otro archivo" and "Fulana Pérez" in notas[CLASE[1]][3]
 
 
@@ -158,10 +161,11 @@ def test_sin_un_nombre_entero_no_se_acusa(entregar, linea):
     assert len(entregas) == len(filas)
 
 
-def test_sin_lista_un_archivo_usado_dos_veces_se_revisa(entregar, linea, comision):
+def test_sin_lista_un_archivo_repetido_o_ilegible_se_revisa(entregar, linea, comision):
     (comision / "reparto.xlsx").unlink()
-    notas, _ = entregar({"lineas.txt": "\n".join([linea(1), linea(2), linea(2)])})
-    assert resultados(notas) == ["Aprobada", "Revisar"] + ["No entregó"] * 28
+    rota = "datos_03.csv,no me dio"
+    notas, _ = entregar({"lineas.txt": "\n".join([linea(1), linea(2), linea(2), rota])})
+    assert resultados(notas) == ["Aprobada", "Revisar", "Revisar"] + ["No entregó"] * 27
 
 
 def test_no_pisa_una_correccion_ni_la_toma_por_una_entrega(linea, comision):
@@ -222,9 +226,13 @@ def test_nadie_que_uso_su_archivo_queda_acusado(ejercicio, comision):
         while len(personas) < len(ARCHIVOS):
             partes = azar.sample(nombres, azar.randint(1, 2)) + azar.sample(apellidos, 2)
             personas[" ".join(partes)] = partes
-        corrector = Corrector(clave, dict(zip(ARCHIVOS, personas)))
+        entregas = []
         for archivo, partes in zip(ARCHIVOS, personas.values()):
             firma = " ".join(azar.sample(partes, azar.randint(1, len(partes))))
             numeros = tuple(x + azar.gauss(0, 0.03) for x in clave.correctos[archivo])
-            veredicto = corrector.juzgar(Entrega("", (firma,), archivo, numeros))
-            assert veredicto.autores == (archivo,) and veredicto.resultado != "Usó otro archivo"
+            entregas.append(Entrega("", (firma,), archivo, numeros))
+        corrector = Corrector(clave, dict(zip(ARCHIVOS, personas)), entregas)
+        for entrega in entregas:
+            veredicto = corrector.juzgar(entrega)
+            assert entrega.archivo in veredicto.autores
+            assert veredicto.resultado != "Usó otro archivo"
