@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import sysconfig
-from pathlib import Path
 
 from .notebooks import RAIZ
 
@@ -18,7 +17,8 @@ RUTA_MAS_LARGA = 95  # Windows admite 260 caracteres, y lo instalado agrega hast
 
 def impedimento() -> str:
     """Por qué no hay paquetes para esta computadora; nada, si los hay."""
-    sistema, procesador = platform.system(), platform.machine()
+    sistema = platform.system()
+    procesador = platform.machine()
     if sys.version_info >= (3, 16):
         return "sus paquetes existen para Python 3.11 a 3.15, y este es más nuevo"
     if sistema == "Windows":
@@ -27,55 +27,77 @@ def impedimento() -> str:
     elif sistema == "Darwin":
         if procesador != "arm64":
             return "ya no hay torch para una Mac con procesador Intel, ni para su Python"
-        if _anterior(platform.mac_ver()[0], 14):
+        if _numeros(platform.mac_ver()[0]) < (14,):
             return "torch necesita macOS 14 o posterior"
-    elif sistema != "Linux" or procesador not in ("x86_64", "aarch64"):
+    elif sistema == "Linux" and procesador in ("x86_64", "aarch64"):
+        libc, version = platform.libc_ver()
+        if libc != "glibc" or _numeros(version) < (2, 28):
+            return "torch necesita un Linux con glibc 2.28 o posterior"
+    else:
         return f"no hay torch para {sistema} con procesador {procesador}"
-    elif platform.libc_ver()[0] != "glibc" or _anterior(platform.libc_ver()[1], 2, 28):
-        return "torch necesita un Linux con glibc 2.28 o posterior"
     return ""
 
 
-def _anterior(version: str, *minima: int) -> bool:
-    return tuple(map(int, re.findall(r"\d+", version))) < minima
+def _numeros(version: str) -> tuple[int, ...]:
+    return tuple(int(numero) for numero in re.findall(r"\d+", version))
 
 
 def preparar() -> None:
     """Instala el curso en .venv. El sello queda vacío mientras dura la instalación."""
     sello = ENTORNO / "instalado.txt"
     pedido = "\n".join([str(RAIZ), _leer("requirements.txt"), _leer("requirements-torch.txt")])
-    anterior = sello.read_text("utf-8") if sello.exists() else None
+    instalado = sello.read_text("utf-8") if sello.exists() else ""
     funciona = _funciona()
-    if anterior == pedido and funciona:
+    if instalado == pedido and funciona:
         return
     if motivo := impedimento():
         sys.exit(
             f"El curso no se puede instalar aquí: {motivo}.\nEn Colab funciona igual: "
             "«python curso.py colab CARPETA» escribe las notebooks para subirlas allí."
         )
-    en_uso = Path(sys.prefix).resolve() == ENTORNO.resolve()  # No puede borrarse a sí mismo.
-    if anterior and not funciona:
-        print("El Python con el que se creó .venv cambió o ya no está: hay que rehacerlo.")
-    if en_uso and not funciona:
+    activado = os.path.realpath(sys.prefix) == os.path.realpath(ENTORNO)
+    if activado and not funciona:
         sys.exit("Para rehacer .venv, salir de él con «deactivate» y repetir la orden.")
     print("Instalando el curso en .venv; puede tardar varios minutos.", flush=True)
-    # Se vacía un entorno muerto o a medio instalar; otro conserva lo que el usuario le agregó.
-    muerto = not funciona and (ENTORNO / "pyvenv.cfg").exists()
-    vaciar = ["--clear"] if muerto or anterior == "" else []
-    if not ENTORNO.exists():
-        ENTORNO.mkdir()
-        sello.touch()
-    listo = en_uso or (anterior and funciona)
-    if not listo and subprocess.call([sys.executable, "-m", "venv", *vaciar, str(ENTORNO)]):
-        sys.exit(
-            "No se pudo crear .venv; el motivo está arriba. Si nombra a ensurepip, en Debian o "
-            "Ubuntu hay que instalar el paquete python3-venv."
-        )
+    se_puede_actualizar = activado or (instalado and funciona)
+    if not se_puede_actualizar:
+        _apartar_el_anterior()
+        _crear_el_entorno()
     sello.write_text("", "utf-8")
     if platform.system() == "Linux" and not _pip_tiene_fuentes_propias():
         _instalar_torch_sin_cuda()
     _instalar("requirements.txt")
     sello.write_text(pedido, "utf-8")
+
+
+def _apartar_el_anterior() -> None:
+    """Solo le cambia el nombre a .venv. Si es un enlace, la carpeta a la que apunta no se toca."""
+    if not os.path.lexists(ENTORNO):
+        return
+    numero = 1
+    while os.path.lexists(f"{ENTORNO}-anterior-{numero}"):
+        numero += 1
+    apartado = f"{ENTORNO}-anterior-{numero}"
+    try:
+        ENTORNO.rename(apartado)
+    except OSError as error:
+        sys.exit(
+            f"Hace falta un .venv nuevo, y no se pudo apartar el que hay: {error.strerror}.\n"
+            "Cerrar los programas que lo usen y repetir la orden, o cambiarle el nombre a mano."
+        )
+    print(
+        "El .venv que había dejó de funcionar, quedó a medio instalar o no es de este curso.\n"
+        f"No se borró nada: ahora se llama {apartado}.",
+        flush=True,
+    )
+
+
+def _crear_el_entorno() -> None:
+    if subprocess.call([sys.executable, "-m", "venv", str(ENTORNO)]):
+        sys.exit(
+            "No se pudo crear .venv; el motivo está arriba. Si nombra a ensurepip, en Debian o "
+            "Ubuntu hay que instalar el paquete python3-venv."
+        )
 
 
 def _funciona() -> bool:

@@ -80,7 +80,8 @@ def test_se_instala_el_torch_sin_cuda_y_se_rehace_si_desaparece_su_python(curso,
     for nombre in "python", "python3":
         (curso / ".venv/bin" / nombre).symlink_to(curso / "borrado/python3")
     instalar.preparar()
-    assert "ya no está" in capsys.readouterr().out and instalado() == "torch==2.13.0+cpu"
+    assert ".venv-anterior-1" in capsys.readouterr().out and instalado() == "torch==2.13.0+cpu"
+    assert (curso / ".venv-anterior-1/instalado.txt").read_text() == "una instalación anterior"
     assert all(pedido.startswith("GET /cpu/torch/") for pedido in pedidos)
 
 
@@ -108,7 +109,7 @@ def ordenes(curso, monkeypatch):
 
     def llamar(orden, **_):
         lanzadas.append(orden[2:])
-        instalar.PYTHON.parent.mkdir(exist_ok=True)
+        instalar.PYTHON.parent.mkdir(parents=True, exist_ok=True)
         instalar.PYTHON.touch()
         if len(lanzadas) == 2:
             raise KeyboardInterrupt
@@ -123,13 +124,49 @@ def ordenes(curso, monkeypatch):
 
 
 def test_instala_una_vez_y_se_recupera_de_una_interrupcion(curso, ordenes):
+    (curso / ".venv/mio.txt").write_text("agregado a mano")
     instalar.preparar()
     instalar.preparar()
     assert [orden[0] for orden in ordenes] == ["venv", "pip"] * 2
-    assert "--clear" not in ordenes[0] and "--clear" in ordenes[2]
+    assert (curso / ".venv-anterior-1/mio.txt").read_text() == "agregado a mano"
     (curso / "requirements-torch.txt").write_text("otra cosa")
     instalar.preparar()
     assert [orden[0] for orden in ordenes[4:]] == ["pip"]
+    assert not (curso / ".venv-anterior-2").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Allí un enlace necesita permisos.")
+@pytest.mark.parametrize("como", ["carpeta", "enlace", "enlace roto", "archivo"])
+@pytest.mark.parametrize("funciona", [True, False])
+def test_un_venv_ajeno_se_aparta_entero(curso, monkeypatch, capsys, como, funciona):
+    venv = curso / ".venv"
+    ajeno = venv if como == "carpeta" else curso / "ajeno"
+    ajeno.mkdir()
+    for nombre in "pyvenv.cfg", "tesis.txt":
+        (ajeno / nombre).write_text(nombre)
+    if como == "archivo":
+        venv.write_text("otro entorno")
+    elif como != "carpeta":
+        venv.symlink_to(ajeno if como == "enlace" else "no existe")
+    (curso / ".venv-anterior-1").symlink_to("tampoco existe")
+    inodo = venv.lstat().st_ino
+    monkeypatch.setattr(instalar, "_funciona", lambda: funciona)
+    monkeypatch.setattr(instalar, "_crear_el_entorno", venv.mkdir)
+    monkeypatch.setattr(instalar, "_pip_tiene_fuentes_propias", lambda: True)
+    monkeypatch.setattr(instalar, "_pip", lambda *opciones: True)
+
+    instalar.preparar()
+
+    apartado = curso / ".venv-anterior-2"
+    assert str(apartado) in capsys.readouterr().out and apartado.lstat().st_ino == inodo
+    conservado = apartado if como == "carpeta" else ajeno
+    assert sorted(ruta.read_text() for ruta in conservado.iterdir()) == ["pyvenv.cfg", "tesis.txt"]
+
+
+def test_el_entorno_activado_no_se_aparta(curso, ordenes, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(curso / ".venv"))
+    instalar.preparar()
+    assert [orden[0] for orden in ordenes[2:]] == ["pip"] and not list(curso.glob(".venv-*"))
 
 
 def test_los_paquetes_adicionales_se_instalan_una_vez(curso, ordenes):
