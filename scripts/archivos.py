@@ -5,25 +5,25 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .notebooks import RAIZ, Notebook, fuente
+from .notebooks import RAIZ, Notebook, celdas_de_codigo, fuente, tiene
 
 CARPETA = RAIZ / "notebooks"
 MAXIMO_DE_MB = 5
+BYTES_DEL_ENCABEZADO = 2000
+NOMBRES_POR_MENSAJE = 5
 TEXTO_O_COMENTARIO = re.compile(r""""([^"\n]*)"|'([^'\n]*)'|#.*""")
 MODULO = re.compile(r"(?m)^\s*(?:import|from) (\w+)")
-CLAVE = re.compile(r"(^|/)claves?(?![a-z])", re.IGNORECASE)
+OCULTO_O_NOTEBOOK = re.compile(r"(^|/)(\.|__)|\.ipynb$")
+CLAVE = re.compile(r"(^|/)(claves?|correcci[oó]n)(?![a-z])", re.IGNORECASE)
 HUECO = re.compile(r"\{[^{}]*\}|%\d*[ds]")  # f"{n}.csv", "%d.csv"
 EXTENSION_SUMADA = re.compile(r"""\+\s*(["'])(?=\.\w+\1)""")  # n + ".csv" es como f"{n}.csv".
 
 
 def presentes() -> list[str]:
     """Todo lo que hay en la carpeta, salvo las notebooks y lo oculto."""
-    nombres = (ruta.relative_to(CARPETA).as_posix() for ruta in CARPETA.rglob("*.*"))
-    return sorted(
-        nombre
-        for nombre in nombres
-        if (CARPETA / nombre).is_file() and not re.search(r"(^|/)(\.|__)|\.ipynb$", nombre)
-    )
+    rutas = [ruta for ruta in CARPETA.rglob("*.*") if ruta.is_file()]
+    nombres = [ruta.relative_to(CARPETA).as_posix() for ruta in rutas]
+    return sorted(nombre for nombre in nombres if not OCULTO_O_NOTEBOOK.search(nombre))
 
 
 def necesarios(notebook: Notebook, nombre: str) -> dict[str, bytes]:
@@ -32,13 +32,14 @@ def necesarios(notebook: Notebook, nombre: str) -> dict[str, bytes]:
     nombrados = sorted(texto for texto in textos if os.path.isfile(CARPETA / texto))
     archivos = {_relativo(texto, nombre): (CARPETA / texto).read_bytes() for texto in nombrados}
     for archivo, contenido in archivos.items():
-        if CLAVE.search(archivo) or b"g verdadera" in contenido[:2000]:
+        if CLAVE.search(archivo) or b"g verdadera" in contenido[:BYTES_DEL_ENCABEZADO]:
             raise ValueError(
                 f"{nombre} nombra a {archivo}, que puede ser la clave de una tarea: se llama "
-                "«clave» o tiene una «g verdadera». Para que no se reparta, pasar esa notebook a "
-                "una subcarpeta; si no es una clave, cambiar ese nombre."
+                "«clave» o «correccion», o tiene una «g verdadera». Para que no se reparta, pasar "
+                "esa notebook a una subcarpeta; si no es una clave, cambiar ese nombre."
             )
-    if sum(map(len, archivos.values())) > MAXIMO_DE_MB * 1e6:
+    megabytes = sum(len(contenido) for contenido in archivos.values()) / 1e6
+    if megabytes > MAXIMO_DE_MB:
         raise ValueError(
             f"Los archivos de {nombre} pasan de {MAXIMO_DE_MB} MB: {', '.join(archivos)}."
         )
@@ -47,13 +48,24 @@ def necesarios(notebook: Notebook, nombre: str) -> dict[str, bytes]:
 
 
 def _textos(notebook: Notebook) -> set[str]:
-    """Los que van entre comillas, solos o tras una carpeta, y los módulos que se importan."""
-    codigo = "\n".join(fuente(c) for c in notebook["cells"] if c["cell_type"] == "code")
+    """Los que van entre comillas, solos o tras una carpeta, y los módulos que se importan.
+
+    No cuentan las celdas con la etiqueta «guarda»: lo que nombran son resultados, y no datos.
+    """
+    celdas = [celda for celda in celdas_de_codigo(notebook) if not tiene(celda, "guarda")]
+    codigo = "\n".join(fuente(celda) for celda in celdas)
     codigo = EXTENSION_SUMADA.sub(r"\1{}", codigo)
-    textos = {dobles or simples for dobles, simples in TEXTO_O_COMENTARIO.findall(codigo)} - {""}
-    carpetas = [t for t in textos if re.search(r"\w", t) and os.path.isdir(CARPETA / t)]
-    textos |= {f"{carpeta}/{texto}" for carpeta in carpetas for texto in textos}
-    return textos | {f"{modulo}.py" for modulo in MODULO.findall(codigo)}
+    textos = {dobles or simples for dobles, simples in TEXTO_O_COMENTARIO.findall(codigo)}
+    textos.discard("")
+    carpetas = [texto for texto in textos if _es_una_carpeta(texto)]
+    tras_una_carpeta = {f"{carpeta}/{texto}" for carpeta in carpetas for texto in textos}
+    modulos = {f"{modulo}.py" for modulo in MODULO.findall(codigo)}
+    return textos | tras_una_carpeta | modulos
+
+
+def _es_una_carpeta(texto: str) -> bool:
+    """Sin alguna letra no cuenta: "." y "/" suelen ser un formato o un separador."""
+    return bool(re.search(r"\w", texto)) and os.path.isdir(CARPETA / texto)
 
 
 def _relativo(texto: str, notebook: str) -> str:
@@ -71,15 +83,20 @@ def _revisar_nombres_armados(textos: set[str], incluidos: set[str], notebook: st
     archivos = presentes()
     for texto in sorted(textos):
         patron = Path(HUECO.sub("*", texto))
-        coinciden = [
-            archivo
-            for archivo in archivos
-            if fnmatchcase(archivo, patron.as_posix()) and archivo.count("/") < len(patron.parts)
-        ]
-        if patron.suffix[1:].isalnum() and coinciden and not incluidos.intersection(coinciden):
+        coinciden = [archivo for archivo in archivos if _coincide(archivo, patron)]
+        if coinciden and incluidos.isdisjoint(coinciden):
             raise ValueError(
                 f"{notebook} arma un nombre con «{texto}», que coincide con "
-                f"{', '.join(coinciden[:5])}. Escribir entero y entre comillas, en una celda de "
-                "código, el nombre de cada archivo que deba llevar; si no lee ninguno, sacarlos "
-                "de notebooks/."
+                f"{', '.join(coinciden[:NOMBRES_POR_MENSAJE])}. Si lee esos archivos, escribir "
+                "cada nombre entero y entre comillas en una celda de código. Si son resultados "
+                "que guarda, ponerle la etiqueta «guarda» a la celda que los escribe. Si no los "
+                "usa, sacarlos de notebooks/."
             )
+
+
+def _coincide(archivo: str, patron: Path) -> bool:
+    """El patrón necesita una extensión fija, y un hueco no puede abarcar varias carpetas."""
+    extension = patron.suffix.removeprefix(".")
+    if not extension.isalnum() or len(Path(archivo).parts) != len(patron.parts):
+        return False
+    return fnmatchcase(archivo, patron.as_posix())

@@ -11,7 +11,16 @@ from pathlib import Path
 
 from .archivos import necesarios, presentes
 from .edicion import YA_SIN_SOLUCIONES, leer_edicion, leer_orden, tiene_soluciones
-from .notebooks import RAIZ, Notebook, agregar_codigo, cambiar_fuente, escribir, fuente, leer, todas
+from .notebooks import (
+    RAIZ,
+    Notebook,
+    agregar_codigo,
+    cambiar_fuente,
+    escribir,
+    fuente,
+    quitar_salidas,
+    todas,
+)
 from .publicar import INSIGNIAS
 
 ENLACE_LOCAL = re.compile(r"\[([^][]+)\]\([\w./%-]+\.(?:ipynb|md|py|csv|LICENSE)(?:#[^()\s]*)?\)")
@@ -39,8 +48,10 @@ def empaquetar(propios: dict[str, bytes]) -> str:
         nombre = ruta.relative_to(RAIZ).as_posix()
         if ruta.is_file() and "/." not in nombre and "__pycache__" not in nombre:
             archivos[nombre] = ruta.read_bytes()
-    with zipfile.ZipFile(comprimido := io.BytesIO(), "w") as paquete:
-        for nombre, contenido in (archivos | propios).items():
+    archivos.update(propios)
+    comprimido = io.BytesIO()
+    with zipfile.ZipFile(comprimido, "w") as paquete:
+        for nombre, contenido in archivos.items():
             paquete.writestr(zipfile.ZipInfo(nombre), contenido, zipfile.ZIP_DEFLATED)
     return base64.b64encode(comprimido.getvalue()).decode()
 
@@ -50,44 +61,57 @@ def independizar(notebook: Notebook, nombre: str) -> list[str]:
 
     Devuelve los nombres de esos archivos.
     """
-    if propios := necesarios(notebook, nombre):
+    propios = necesarios(notebook, nombre)
+    if propios:
         print(f"{nombre} lleva adentro: {', '.join(propios)}.")
+    quitar_salidas(notebook)
     for celda in notebook["cells"]:
-        if celda["cell_type"] == "code":
-            celda.update(outputs=[], execution_count=None)
-        else:
-            cambiar_fuente(celda, ENLACE_LOCAL.sub(r"\1", INSIGNIAS.sub("", fuente(celda))))
+        if celda["cell_type"] != "code":
+            sin_insignias = INSIGNIAS.sub("", fuente(celda))
+            cambiar_fuente(celda, ENLACE_LOCAL.sub(r"\1", sin_insignias))
     codigo = CELDA.format(propios=list(propios), paquete=empaquetar(propios))
     agregar_codigo(notebook, codigo, "biblioteca")
-    notebook["metadata"].pop("widgets", None)  # Guarda las figuras de los deslizadores.
     notebook["metadata"]["huella"] = huella(notebook)
     return list(propios)
 
 
 def huella(notebook: Notebook) -> str:
     """Cambia si alguien edita una celda."""
-    return hashlib.sha256(repr([fuente(c) for c in notebook["cells"]]).encode()).hexdigest()
+    textos = [fuente(celda) for celda in notebook["cells"]]
+    return hashlib.sha256(repr(textos).encode()).hexdigest()
 
 
-def se_puede_reemplazar(ruta: Path) -> bool:
-    """Solo si no existe o es una copia que nadie editó."""
-    try:
-        notebook = json.loads(ruta.read_text("utf-8"))
-        return bool(notebook["metadata"]["huella"] == huella(notebook))
-    except (OSError, ValueError, KeyError):
-        return not ruta.exists()
+def copias_en(carpeta: Path) -> dict[str, Notebook]:
+    """Las notebooks de la carpeta que escribió esta orden, aunque después las hayan editado."""
+    copias = {}
+    for ruta in sorted(carpeta.glob("*.ipynb")):
+        try:
+            notebook = json.loads(ruta.read_text("utf-8"))
+            if "huella" in notebook["metadata"]:
+                copias[ruta.name] = notebook
+        except (OSError, ValueError, KeyError):
+            continue  # No es una copia, y por eso nunca se reemplaza.
+    return copias
+
+
+def esta_intacta(copia: Notebook) -> bool:
+    """Las salidas también son trabajo de alguien: allí queda, por ejemplo, un informe."""
+    tiene_salidas = any(celda.get("outputs") for celda in copia["cells"])
+    return copia["metadata"]["huella"] == huella(copia) and not tiene_salidas
 
 
 def revisar(carpeta: Path, nombres: list[str], con_soluciones: bool) -> None:
     """Se niega a perder el trabajo de alguien y a dejar soluciones al alcance de estudiantes."""
-    for ruta in (carpeta / nombre for nombre in nombres):
-        if not se_puede_reemplazar(ruta):
-            sys.exit(f"{ruta} ya existe y tiene cambios propios: elegir otra carpeta.")
-    copias = [r for r in sorted(carpeta.glob("*.ipynb")) if se_puede_reemplazar(r)]
-    resueltas = [ruta.name for ruta in copias if tiene_soluciones(leer(ruta))]
+    copias = copias_en(carpeta)
+    intactas = [nombre for nombre, copia in copias.items() if esta_intacta(copia)]
+    for nombre in nombres:
+        if (carpeta / nombre).exists() and nombre not in intactas:
+            sys.exit(f"{carpeta / nombre} ya existe y tiene cambios propios: elegir otra carpeta.")
+    resueltas = [nombre for nombre, copia in copias.items() if tiene_soluciones(copia)]
     if con_soluciones and copias and not resueltas:
         sys.exit(f"{carpeta} {YA_SIN_SOLUCIONES}")
-    if not con_soluciones and (sobrantes := [n for n in resueltas if n not in nombres]):
+    sobrantes = [nombre for nombre in resueltas if nombre not in nombres]
+    if sobrantes and not con_soluciones:
         sys.exit(f"{carpeta / sobrantes[0]} tiene soluciones: quitarla, o elegir otra carpeta.")
 
 
@@ -95,8 +119,10 @@ def exportar(carpeta: Path, con_soluciones: bool = True) -> None:
     """Escribe todas las copias, o ninguna."""
     notebooks = {ruta.name: leer_edicion(ruta, con_soluciones) for ruta in todas()}
     revisar(carpeta, list(notebooks), con_soluciones)
+    incluidos = []
     try:
-        incluidos = [a for nombre in notebooks for a in independizar(notebooks[nombre], nombre)]
+        for nombre, notebook in notebooks.items():
+            incluidos += independizar(notebook, nombre)
     except ValueError as error:
         sys.exit(f"No se escribió ninguna copia. {error}")
     try:
@@ -105,8 +131,9 @@ def exportar(carpeta: Path, con_soluciones: bool = True) -> None:
         sys.exit(f"No se puede crear la carpeta {carpeta}.")
     for nombre, notebook in notebooks.items():
         escribir(carpeta / nombre, notebook)
-    if afuera := [archivo for archivo in presentes() if archivo not in incluidos]:
-        print(f"No van, porque ninguna celda de código los nombra: {', '.join(afuera)}.")
+    afuera = [archivo for archivo in presentes() if archivo not in incluidos]
+    if afuera:
+        print(f"No van, porque ninguna celda de código los pide: {', '.join(afuera)}.")
     print(
         f"Hay {len(notebooks)} notebooks {'con' if con_soluciones else 'sin'} soluciones "
         f"en {carpeta}, listas para subir a Drive o al aula virtual."

@@ -5,9 +5,18 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote
 
-from .notebooks import Celda, Notebook, cambiar_fuente, fuente, leer, tiene
+from .consignas import consigna, mostrar, sin_anotar
+from .notebooks import (
+    Celda,
+    Notebook,
+    cambiar_fuente,
+    es_solucion,
+    fuente,
+    leer,
+    quitar_salidas,
+    tiene,
+)
 
-ETIQUETAS = {"solucion", "solución", "soluciones", "solution"}
 YA_SIN_SOLUCIONES = (
     "tiene la edición sin soluciones. Para actualizarla, agregar --sin-soluciones; "
     "para la edición completa, elegir otra carpeta."
@@ -25,32 +34,57 @@ def leer_orden(orden: str) -> tuple[Path, bool]:
 
 
 def leer_edicion(ruta: Path, con_soluciones: bool) -> Notebook:
-    """Sin soluciones, se van las celdas etiquetadas y todo lo plegado que no sea una pista."""
+    """Sin soluciones, tampoco van las salidas, lo plegado ni lo que se escribió en un ejercicio."""
     notebook = leer(ruta)
     if con_soluciones:
         return notebook
+    _dejar_en_blanco(notebook, ruta.name)
+    quitar_salidas(notebook)
     notebook["cells"] = [celda for celda in notebook["cells"] if not es_solucion(celda)]
     for celda in filter(esconde_algo, notebook["cells"]):
         print(
             f"{ruta.name}: se quitó un texto plegado que no tenía la etiqueta «solucion». "
             "Una pista queda si lleva la etiqueta «pista» y el título «Pista»."
         )
-        texto = sin_pliegues(fuente(celda), tiene(celda, "pista"))
-        cambiar_fuente(celda, texto)
-        adjuntos = celda.pop("attachments", {})
-        if visibles := {n: a for n, a in adjuntos.items() if f"attachment:{n}" in unquote(texto)}:
-            celda["attachments"] = visibles
+        cambiar_fuente(celda, sin_pliegues(fuente(celda), tiene(celda, "pista")))
+    for celda in notebook["cells"]:
+        _quitar_adjuntos_sin_uso(celda)
     return notebook
+
+
+def _dejar_en_blanco(notebook: Notebook, nombre: str) -> None:
+    """Una celda de respuesta vuelve a su consigna. Cualquier otro cambio detiene la orden."""
+    cambiadas = sin_anotar(notebook)
+    orden = f'python curso.py consignas "{nombre}"'
+    for celda in cambiadas:
+        en_blanco = consigna(celda)
+        if en_blanco is None or not tiene(celda, "respuesta"):
+            sys.exit(
+                f"No se escribió nada. Un ejercicio de {nombre} tiene esta celda nueva o "
+                f"cambiada:\n{mostrar(celda)}\n"
+                "Si contiene una respuesta, ponerle la etiqueta «solucion» o quitar la respuesta. "
+                f"Si los estudiantes deben recibirla así, ejecutar: {orden}"
+            )
+        cambiar_fuente(celda, en_blanco)
+    if cambiadas:
+        print(
+            f"{nombre}: no va lo escrito en las celdas de respuesta (cambiadas: {len(cambiadas)}). "
+            f"Si era un cambio de consigna, ejecutar: {orden}"
+        )
+
+
+def _quitar_adjuntos_sin_uso(celda: Celda) -> None:
+    """Una imagen pegada en una celda sigue allí aunque se quite el texto que la mostraba."""
+    texto = unquote(fuente(celda))
+    adjuntos = celda.get("attachments", {})
+    for nombre in list(adjuntos):
+        if f"attachment:{nombre}" not in texto:
+            del adjuntos[nombre]
 
 
 def tiene_soluciones(notebook: Notebook) -> bool:
     """Si queda algo que la edición sin soluciones quitaría."""
     return any(es_solucion(celda) or esconde_algo(celda) for celda in notebook["cells"])
-
-
-def es_solucion(celda: Celda) -> bool:
-    """Si lleva la etiqueta, escrita de una manera o de otra."""
-    return any(etiqueta.lower() in ETIQUETAS for etiqueta in celda["metadata"].get("tags", []))
 
 
 def esconde_algo(celda: Celda) -> bool:
@@ -64,15 +98,18 @@ def sin_pliegues(texto: str, con_pistas: bool = False) -> str:
 
     Con pistas, quedan los titulados «Pista», pero no otro pliegue que tengan adentro.
     """
-    visible, *resto = MARCA_DE_PLIEGUE.split(texto)
-    abiertos: list[bool] = []  # De cada pliegue abierto, si es una pista.
-    for marca, contenido in zip(resto[::2], resto[1::2]):
-        if not marca.startswith("</"):
-            abiertos.append(con_pistas and bool(TITULO_DE_PISTA.match(contenido)))
-        if abiertos and all(abiertos):
+    visible, *partes = MARCA_DE_PLIEGUE.split(texto)
+    marcas = partes[::2]
+    contenidos = partes[1::2]
+    son_pistas: list[bool] = []  # Un valor por cada pliegue abierto.
+    for marca, contenido in zip(marcas, contenidos):
+        cierra = marca.startswith("</")
+        if not cierra:
+            son_pistas.append(con_pistas and bool(TITULO_DE_PISTA.match(contenido)))
+        if son_pistas and all(son_pistas):
             visible += marca
-        if marca.startswith("</"):
-            del abiertos[-1:]
-        if all(abiertos):
+        if cierra and son_pistas:
+            son_pistas.pop()
+        if all(son_pistas):
             visible += contenido
     return visible

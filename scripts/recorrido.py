@@ -10,13 +10,14 @@ from typing import Any
 
 import torch
 
-from .notebooks import fuente, leer
+from .notebooks import celdas_de_codigo, fuente, leer
 
 
 @contextlib.contextmanager
 def como_en_la_notebook() -> Iterator[io.StringIO]:
     """Usa los ajustes de torch de las notebooks y junta lo impreso; después restaura todo."""
-    tipo, hilos = torch.get_default_dtype(), torch.get_num_threads()
+    tipo = torch.get_default_dtype()
+    hilos = torch.get_num_threads()
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()) as impreso:
         warnings.simplefilter("ignore", UserWarning)  # Los avisos los compara nbval.
         torch.set_default_dtype(torch.float64)
@@ -39,5 +40,5 @@ def evaluar(codigo: str, espacio: dict[str, Any]) -> Any:
 
 def recorrer(ruta: Path, espacio: dict[str, Any]) -> list[Any]:
     """Ejecuta todas las celdas y devuelve los exploradores que muestran."""
-    celdas = [fuente(c) for c in leer(ruta)["cells"] if c["cell_type"] == "code"]
-    return [valor for c in celdas if hasattr(valor := evaluar(c, espacio), "controles")]
+    valores = [evaluar(fuente(celda), espacio) for celda in celdas_de_codigo(leer(ruta))]
+    return [valor for valor in valores if hasattr(valor, "controles")]

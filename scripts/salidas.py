@@ -7,30 +7,32 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from .notebooks import RAIZ, todas
+from .notebooks import RAIZ, elegir, escribir_texto, tiene
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def refrescar(ruta: Path) -> None:
-    """Si una celda falla, el archivo queda como estaba."""
-    notebook = nbformat.read(ruta, as_version=4)
+    """Si una celda falla, o si alguien guarda la notebook mientras corre, no la reemplaza."""
+    al_empezar = ruta.read_text("utf-8")
+    notebook = nbformat.reads(al_empezar, as_version=4)
     cliente = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
     cliente.execute(cwd=ruta.parent)
+    if ruta.read_text("utf-8") != al_empezar:
+        sys.exit(f"{ruta.name} cambió mientras se ejecutaba, y no se tocó: repetir la orden.")
     notebook.metadata.language_info = {"name": "python"}
     for celda in notebook.cells:
         for salida in celda.get("outputs", []):
-            # Sin un kernel, un widget guardado se ve como un error: queda solo su texto.
-            salida.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-            if "portada" in celda.metadata.get("tags", []):
-                (RAIZ / "docs/portada.png").write_bytes(base64.b64decode(salida.data["image/png"]))
-    nbformat.write(notebook, ruta)
+            datos = salida.get("data", {})
+            datos.pop(WIDGET, None)  # Sin un kernel se vería como un error: queda solo su texto.
+            if tiene(celda, "portada") and "image/png" in datos:
+                (RAIZ / "docs/portada.png").write_bytes(base64.b64decode(datos["image/png"]))
+    escribir_texto(ruta, nbformat.writes(notebook) + "\n")
 
 
 if __name__ == "__main__":
-    pedidas = [r for r in todas() if any(Path(a).name in r.name for a in sys.argv[1:] or [""])]
-    if not pedidas:
-        sys.exit(f"Ninguna notebook se llama así: {' '.join(sys.argv[1:])}.")
-    for ruta in pedidas:
+    for ruta in elegir(sys.argv[1:]):
         print(ruta.name, flush=True)
         refrescar(ruta)

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from scripts import archivos
 from scripts.datos import repartir
-from scripts.notebooks import fuente, leer
+from scripts.notebooks import NOTEBOOKS, fuente, leer
 from tests.ordenes.ayudas import agregar_notebook, ordenar
 
 
@@ -58,6 +58,30 @@ def test_lo_que_no_puede_ir_se_rechaza(necesarios, codigo, motivo):
         necesarios(codigo)
 
 
+def test_los_resultados_que_guarda_una_celda_no_viajan_ni_detienen_la_orden(necesarios):
+    celda = new_code_cell('open("año 1.csv", "w"), open(f"{carpeta}/g{n}.txt", "w")')
+    with pytest.raises(ValueError, match="etiqueta «guarda»"):
+        necesarios(celda.source)
+    celda.metadata.tags = ["guarda"]
+    assert archivos.necesarios(new_notebook(cells=[celda]), "mia.ipynb") == {}
+
+
+@pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
+def test_usar_el_curso_no_impide_exportarlo(ruta, tmp_path, monkeypatch):
+    monkeypatch.setattr(archivos, "CARPETA", tmp_path)
+    for nombre in "informe/tabla_1.csv", "informe/figura_1.pdf", "subido.csv", "subido.xlsx":
+        (tmp_path / nombre).parent.mkdir(exist_ok=True)
+        (tmp_path / nombre).touch()
+    assert archivos.necesarios(leer(ruta), ruta.name) == {}
+
+
+def test_el_examen_no_viaja_aunque_una_celda_lo_nombre(necesarios):
+    (archivos.CARPETA.parent / "docs").mkdir()
+    (archivos.CARPETA.parent / "docs/evaluacion.md").touch()
+    with pytest.raises(ValueError, match="no puede ir con su copia"):
+        necesarios('open("../docs/evaluacion.md")')
+
+
 def test_un_archivo_enorme_se_rechaza(necesarios):
     (archivos.CARPETA / "video.mp4").write_bytes(bytes(5_000_001))
     with pytest.raises(ValueError, match="5 MB: video.mp4"):
@@ -80,7 +104,7 @@ def test_la_copia_lee_sus_datos_en_otra_carpeta_y_no_pisa_los_del_estudiante(cop
     solucion = new_code_cell("open('resuelto.csv')", metadata={"tags": ["solucion"]})
     agregar_notebook(copia, "a.ipynb", new_code_cell("print(open('medido.csv').read())"), solucion)
     salida = ordenar("colab", "clase", "--sin-soluciones", en=copia).stdout
-    assert "lleva adentro: medido.csv." in salida and "los nombra: resuelto.csv." in salida
+    assert "lleva adentro: medido.csv." in salida and "los pide: resuelto.csv." in salida
 
     codigo = "\n".join(map(fuente, leer(copia / "clase/a.ipynb")["cells"])).encode()
     (colab := tmp_path / "colab").mkdir()

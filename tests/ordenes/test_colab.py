@@ -1,8 +1,11 @@
 """python curso.py colab"""
 
+import base64
+import io
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -11,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
+from scripts.colab import empaquetar
 from scripts.edicion import sin_pliegues
 from scripts.notebooks import NOTEBOOKS, RAIZ, cambiar_fuente, escribir, fuente, leer, tiene
 from tests.ordenes.ayudas import agregar_notebook, ordenar, textos
@@ -57,6 +61,20 @@ def test_exportar_no_pisa_una_copia_editada_ni_los_originales(copia):
     for carpeta in "clase", "notebooks":
         assert "cambios propios" in ordenar("colab", carpeta, en=copia).stderr
     assert leer(ruta) == notebook and textos(copia) == textos(RAIZ)
+
+
+def test_exportar_no_pisa_las_salidas_de_una_copia(tmp_path):
+    ordenar("colab", tmp_path)
+    ruta = tmp_path / NOTEBOOKS[5].name
+    notebook = leer(ruta)
+    notebook["cells"][1]["outputs"] = [new_output("stream", text="Mi informe")]
+    escribir(ruta, notebook)
+    assert "cambios propios" in ordenar("colab", tmp_path).stderr and leer(ruta) == notebook
+
+
+def test_el_paquete_de_una_copia_solo_lleva_la_biblioteca():
+    paquete = zipfile.ZipFile(io.BytesIO(base64.b64decode(empaquetar({}))))
+    assert {nombre.split("/")[0] for nombre in paquete.namelist()} == {"LICENSE", "freefall_lib"}
 
 
 def test_las_soluciones_no_reemplazan_a_la_edicion_de_estudiantes(tmp_path):

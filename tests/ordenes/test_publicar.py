@@ -40,6 +40,15 @@ def test_publicar_rechaza_una_direccion_mal_escrita(copia, argumentos):
     assert textos(copia) == textos(RAIZ)
 
 
+def test_publicar_conserva_las_insignias_del_docente(copia):
+    propio = "[![Abrir en el aula](aula.svg)](https://example.org/aula) Los lunes."
+    (copia / "README.md").write_text(f"# Curso\n\n{propio}\n", "utf-8")
+    for _ in range(2):
+        ordenar("publicar", "https://github.com/a/b", "v1", en=copia)
+    readme = textos(copia)[0]
+    assert readme.endswith(f"\n\n{propio}\n") and readme.count("en Colab") == 1
+
+
 def test_sin_git_se_pide_la_rama(copia, monkeypatch):
     (copia / ".git").mkdir()
     monkeypatch.setenv("PATH", "")
