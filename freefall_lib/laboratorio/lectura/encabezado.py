@@ -1,107 +1,140 @@
-"""Abre un origen como una Tabla: elige la hoja o el separador, y encuentra el encabezado."""
+"""Encuentra los nombres de las columnas, debajo de los títulos y en uno o más pisos."""
 
-from itertools import accumulate, islice, zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
-import pandas as pd
-
-from .archivo import Fila, contenido_de, por_hoja, por_separador
-from .nombres import HUECO, MAGNITUD, UNIDAD, cantidad, interpretar, simplificar
-from .tabla import Tabla, depurar, pedidas
-
-
-def abrir(origen: Any, hoja: str | None, omitir: Any, conservar: Any) -> Tabla:
-    """Prueba cada hoja o cada separador con las primeras 200 filas."""
-    if isinstance(origen, pd.DataFrame | pd.Series):
-        if origen.index.name == "línea":  # Salió de leer_tabla, que ya preguntó por sus filas.
-            conservar = list(origen.index)
-        return depurar(_de_pandas(pd.DataFrame(origen)), omitir, conservar)
-    contenido = contenido_de(origen)
-    es_libro = contenido.startswith(b"PK\x03\x04")
-    partes, tablas = por_hoja(contenido) if es_libro else por_separador(contenido), {}
-    for clave, filas in partes.items():
-        partes[clave] = (fila for fila in filas if not all(map(HUECO.fullmatch, fila[1])))
-        tablas[clave] = _encabezar(list(islice(partes[clave], 200)), omitir)
-        tablas[clave].separador = "" if es_libro else clave
-    meritos = {clave: _merito(tabla) for clave, tabla in tablas.items()}
-    clave, *otras = [c for c in meritos if meritos[c] == max(meritos.values())]
-    if hoja not in (None, *partes) or (es_libro and otras and not hoja):
-        raise ValueError(f"Indicar en hoja una de las del archivo: {list(partes) * es_libro}.")
-    tabla = tablas[hoja or clave]
-    tabla.filas += partes[hoja or clave]
-    tabla.notas += [f"hoja: «{hoja or clave}»"] if es_libro and len(partes) > 1 else []
-    if not tabla.nombres and "," in otras and meritos[","][0] and tablas[","].filas[0][1][1:]:
-        raise tabla.rechazo("La coma puede separar columnas o decimales: agregar un encabezado.")
-    return depurar(tabla, omitir, conservar)
+from .celdas import cantidad, interpretar, simplificar
+from .filas import lineas_pedidas
+from .nombres import MAGNITUD, UNIDAD
+from .tabla import Fila, Tabla
 
 
-def _merito(tabla: Tabla) -> tuple:
-    """El buen separador parte el encabezado en nombres conocidos, y deja enteros los números."""
-    partidas = [c for _, c in tabla.filas if ";" not in "".join(c)]  # Un «;» siempre separa.
-    pares = (par for celdas in partidas for par in zip(tabla.nombres or celdas, celdas))
-    cifras = sum(sum(map(str.isdigit, c)) for nombre, c in pares if nombre and cantidad(c))
-    if not (tabla.separador and cifras):
-        return cifras > 0, len(_mide(tabla.nombres))
-    lo_parte = len(tabla.separador) == 1 and sum(map(bool, tabla.nombres)) > 1
-    cabe = lo_parte or any(0 < len(tabla.nombres) <= len(celdas) for celdas in partidas)
-    conocido = any(r.magnitud or r.unidad in MAGNITUD for r in map(interpretar, tabla.nombres))
-    # Una coma en el encabezado prueba menos que otro signo: puede ser de un título.
-    return True, lo_parte and tabla.separador != ",", cabe and conocido, lo_parte, cifras, cabe
-
-
-def _de_pandas(datos: pd.DataFrame) -> Tabla:
-    renglon = "línea" if datos.index.name == "línea" else "fila"
-    lineas = datos.index.tolist() if renglon == "línea" else range(1, len(datos) + 1)
-    if niveles := set(datos.index.names) - {None, "línea", "fila", *datos}:
-        datos = datos.reset_index(sorted(niveles, key=str))
-    valores = datos.astype(object).where(datos.notna(), "").to_numpy()
-    filas = [(n, [str(v).strip() for v in f]) for n, f in zip(lineas, valores) if any(f != "")]
-    pisos = (" ".join(map(str, n)).strip() if isinstance(n, tuple) else n for n in datos.columns)
-    return Tabla([n if isinstance(n, str) else "" for n in pisos], filas, renglon=renglon)
-
-
-def _encabezar(filas: list[Fila], omitir: Any) -> Tabla:
+def encabezar(filas: list[Fila], omitir: Any) -> Tabla:
     """El encabezado es la última fila de nombres antes de la primera con dos números."""
-    omitidas = pedidas(omitir, filas)
-    celdas = [[] if linea in omitidas else c for linea, c in filas]
-    numeros = list(map(_mediciones, celdas, [*celdas[1:], []]))
-    # Si una fila nombra los tiempos, los números anteriores son de los títulos.
-    desde = next((i for i, c in enumerate(celdas) if "tiempo" in _mide(c) and not numeros[i]), 0)
-    ancho = min(2, max(map(len, numeros[desde:]), default=0))
-    inicio = next((i for i in range(desde, len(filas)) if len(numeros[i]) >= ancho), 0)
-    textos = [i for i in range(inicio) if not numeros[i] and sum(map(bool, celdas[i])) >= ancho]
-    if not (textos := [i for i in textos if any(celdas[i][min(numeros[inicio] or [0]) :])]):
-        return Tabla([], filas[next((i for i, n in enumerate(numeros) if n), 0) :])
-    nombres, i = celdas[textos[-1]], textos[-1]
-    while i and (unidos := _unir(celdas[i - 1], nombres)):
-        nombres, i = unidos, i - 1
-    if nombres[0] == "#" and len(celdas[inicio]) < len(nombres):  # Así los escribe numpy.
+    omitidas = lineas_pedidas(omitir, filas)
+    celdas = [[] if fila.linea in omitidas else fila.celdas for fila in filas]
+    numeros = [_columnas_con_mediciones(fila, debajo) for fila, debajo in pairwise([*celdas, []])]
+
+    primera, ancho = _primera_medicion(celdas, numeros)
+    piso_de_abajo = None
+    for i in range(primera):
+        es_de_nombres = not numeros[i] and sum(map(bool, celdas[i])) >= ancho
+        llega_hasta_los_numeros = any(celdas[i][min(numeros[primera], default=0) :])
+        if es_de_nombres and llega_hasta_los_numeros:
+            piso_de_abajo = i
+    if piso_de_abajo is None:
+        con_numeros = [i for i in range(len(filas)) if numeros[i]]
+        return Tabla([], filas[min(con_numeros, default=0) :])
+
+    nombres, piso_de_arriba = _sumar_los_pisos(celdas, piso_de_abajo)
+    if nombres[0] == "#" and len(celdas[primera]) < len(nombres):  # Así los escribe NumPy.
         nombres = nombres[1:]
-    notas = [f"línea {filas[k][0]}, sin usar: {celdas[k]}" for k in range(i) if numeros[k][1:]]
-    return Tabla([n.removeprefix("# ") for n in nombres], filas[textos[-1] + 1 :], notas)
+    nombres = [nombre.removeprefix("# ") for nombre in nombres]
+
+    # Un título con dos números podría ser una medición: se avisa que quedó afuera.
+    salteadas = [i for i in range(piso_de_arriba) if len(numeros[i]) > 1]
+    notas = [f"línea {filas[i].linea}, sin usar: {celdas[i]}" for i in salteadas]
+    return Tabla(nombres, filas[piso_de_abajo + 1 :], notas)
 
 
-def _mide(nombres: list[str]) -> set[str | None]:
-    return {interpretar(nombre).magnitud for nombre in nombres if nombre[:1].isalpha()} - {None}
+def magnitudes(nombres: list[str]) -> set[str | None]:
+    """Las que se reconocen entre esos nombres de columna."""
+    con_letra_inicial = [nombre for nombre in nombres if nombre[:1].isalpha()]
+    return {interpretar(nombre).magnitud for nombre in con_letra_inicial} - {None}
 
 
-def _mediciones(celdas: list[str], debajo: list[str]) -> list[int]:
-    """Las columnas con números, si no son nombres, como «50 cm, 1 m» o «altura, 1, 2, 3»."""
-    numeros = {j: numero for j, celda in enumerate(celdas) if (numero := cantidad(celda))}
-    numeran = [celdas[j] for j in numeros] == [str(n + 1) for n in range(max(2, len(numeros)))]
-    siguen = {MAGNITUD.get(numero.unidad) for numero in map(cantidad, debajo) if numero}
-    rotulan = {MAGNITUD.get(numero.unidad) for numero in numeros.values()} == {"altura"} - siguen
-    son_nombres = (numeran and any(map(cantidad, debajo[: min(numeros)]))) or (rotulan and siguen)
-    return [] if son_nombres or len(_mide(celdas)) > 1 else list(numeros)
+def _primera_medicion(celdas: list[list[str]], numeros: list[list[int]]) -> tuple[int, int]:
+    """Su posición, y cuántos números se le exigieron: dos, salvo que ninguna fila los tenga."""
+    # Si una fila nombra los tiempos, los números anteriores son de los títulos.
+    desde = 0
+    for i, fila in enumerate(celdas):
+        if not numeros[i] and "tiempo" in magnitudes(fila):
+            desde = i
+            break
+
+    mas_numeros = max((len(columnas) for columnas in numeros[desde:]), default=0)
+    ancho = min(2, mas_numeros)
+    completas = [i for i in range(desde, len(celdas)) if len(numeros[i]) >= ancho]
+    return min(completas, default=0), ancho
 
 
-def _unir(arriba: list[str], abajo: list[str]) -> list[str]:
-    """Los dos pisos de un encabezado, si el de abajo trae unidades o subdivide al otro."""
-    pares = list(zip_longest(arriba, abajo, fillvalue=""))
-    unidades = [b for b in abajo if b.startswith(("(", "[")) or UNIDAD.fullmatch(simplificar(b))]
-    if len(unidades) > sum(map(bool, abajo)) / 2:
-        return [f"{a} ({b.strip('()[]')})" if b and f"({b})" not in a else a for a, b in pares]
-    if _mide(arriba) and any(a and not b for a, b in pares) and any(b and not a for a, b in pares):
-        extendidos: Any = accumulate((a for a, _ in pares), lambda antes, a: a or antes)
-        return [f"{todo} {b}".strip() if b else a for todo, (a, b) in zip(extendidos, pares)]
-    return []
+def _columnas_con_mediciones(celdas: list[str], debajo: list[str]) -> list[int]:
+    """Las que traen números, salvo que esos números sean nombres de columna."""
+    columnas = [j for j, celda in enumerate(celdas) if cantidad(celda)]
+    son_nombres = (
+        _numeran_las_repeticiones(celdas, columnas, debajo)
+        or _son_alturas_sobre_sus_tiempos(celdas, debajo)
+        or len(magnitudes(celdas)) > 1
+    )
+    return [] if son_nombres else columnas
+
+
+def _numeran_las_repeticiones(celdas: list[str], columnas: list[int], debajo: list[str]) -> bool:
+    """Como en «altura, 1, 2, 3», cuando debajo de «altura» hay un número."""
+    numeracion = [str(n + 1) for n in range(len(columnas))]
+    if len(columnas) < 2 or [celdas[j] for j in columnas] != numeracion:
+        return False
+    return any(cantidad(celda) for celda in debajo[: columnas[0]])
+
+
+def _son_alturas_sobre_sus_tiempos(celdas: list[str], debajo: list[str]) -> bool:
+    """Como en «50 cm, 1 m», cuando debajo hay números que no son alturas."""
+    de_abajo = _magnitudes_de_los_numeros(debajo)
+    if not de_abajo or "altura" in de_abajo:
+        return False
+    return _magnitudes_de_los_numeros(celdas) == {"altura"}
+
+
+def _magnitudes_de_los_numeros(celdas: list[str]) -> set[str | None]:
+    """Según la unidad de cada uno. La de un número sin unidad es None."""
+    return {MAGNITUD.get(numero.unidad) for numero in map(cantidad, celdas) if numero}
+
+
+def _sumar_los_pisos(celdas: list[list[str]], piso: int) -> tuple[list[str], int]:
+    """Sube desde ese piso mientras siga el encabezado. Da los nombres y hasta dónde llegó."""
+    nombres = celdas[piso]
+    while piso > 0:
+        arriba = celdas[piso - 1]
+        pares = list(zip_longest(arriba, nombres, fillvalue=""))
+        if _son_unidades(nombres):
+            nombres = [_con_su_unidad(nombre, unidad) for nombre, unidad in pares]
+        elif magnitudes(arriba) and _se_complementan(pares):
+            nombres = _subdividir(pares)
+        else:
+            break
+        piso -= 1
+    return nombres, piso
+
+
+def _son_unidades(celdas: list[str]) -> bool:
+    """Si lo son más de la mitad de las que no están vacías."""
+    llenas = [celda for celda in celdas if celda]
+    unidades = [
+        celda
+        for celda in llenas
+        if celda.startswith(("(", "[")) or UNIDAD.fullmatch(simplificar(celda))
+    ]
+    return len(unidades) > len(llenas) / 2
+
+
+def _con_su_unidad(nombre: str, unidad: str) -> str:
+    if not unidad or f"({unidad})" in nombre:
+        return nombre
+    return f"{nombre} ({unidad.strip('()[]')})"
+
+
+def _se_complementan(pares: list[tuple[str, str]]) -> bool:
+    """Si cada piso tiene un nombre donde el otro no, como cuando hay celdas combinadas."""
+    solo_arriba = any(arriba and not abajo for arriba, abajo in pares)
+    solo_abajo = any(abajo and not arriba for arriba, abajo in pares)
+    return solo_arriba and solo_abajo
+
+
+def _subdividir(pares: list[tuple[str, str]]) -> list[str]:
+    """«Tiempo», sobre «1» y «2», da «Tiempo 1» y «Tiempo 2»."""
+    nombres = []
+    vigente = ""  # Un nombre de arriba sigue valiendo hacia la derecha, hasta que aparece otro.
+    for arriba, abajo in pares:
+        vigente = arriba or vigente
+        nombres.append(f"{vigente} {abajo}".strip() if abajo else arriba)
+    return nombres

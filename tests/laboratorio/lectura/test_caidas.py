@@ -79,6 +79,7 @@ def comprimido(**partes):
         "h,d (cm),t\n0.4,4.2,0.288\n1.3,6.7,0.517",
         "\t40 cm\t130 cm\n1\t0.288\t\n2\t\t0.517",
         xlsx(a=[["h", "t", "g"], [0.4, 0.288, "=2*A2/B2^2"], [1.3, 0.517, "=2*A3/B3^2"]]),
+        "h,t1,t2\n0.4,N/A,0.288\n1.3,0.517,#N/D",
         "h;t;t medio\n0,4;0,288;0,3\n1,3;0,517;0,5",
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h"),
         pd.DataFrame(DOS, columns=["h", "t"]).set_index("h", drop=False),
@@ -272,8 +273,8 @@ def test_solo_tiempos(contenido):
 @pytest.mark.parametrize(
     "contenido, causa",
     [
-        ("h,t\n0.4,n/a\n0.85,0.414", "línea 2, «n/a»"),
-        ("quién,h,t\nAna,0.4,n/a", "«n/a» no es un número: corregirlo"),
+        ("h,t\n0.4,n/a\n0.85,0.414", "línea 2, falta el tiempo"),
+        ("quién,h,t\nAna,0.4,falló", "«falló» no es un número: corregirlo"),
         ("h;t1;t2\n1 300;0,517;", "línea 2, «1 300»"),
         ("h,t\n0.4,0\n0.85,0.414", "línea 2.*mayor que cero"),
         ("h (m),t (cm)\n0.4,0.288", "unidad_tiempo admite.*no «cm»"),
@@ -381,7 +382,7 @@ def test_corregida_como_pide_el_mensaje_la_tabla_se_lee(contenido, causa, escrit
         ({"altura": 1}, "sobra la opción altura"),
         ({"unidad_altura": "cm"}, "sobra la opción"),
         ({"cuadros_por_segundo": 240}, "sobra la opción"),
-        ({"hoja": "lunes"}, "Indicar en hoja"),
+        ({"hoja": "lunes"}, "sobra la opción hoja"),
     ],
 )
 def test_una_opcion_no_contradice_al_archivo(opciones, causa):

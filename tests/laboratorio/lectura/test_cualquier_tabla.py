@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -77,6 +78,43 @@ def test_sin_encabezado_las_columnas_se_numeran():
 def test_no_adivina(contenido, causa):
     with pytest.raises(ValueError, match=causa):
         ff.leer_tabla(contenido)
+
+
+@pytest.mark.parametrize(
+    "contenido",
+    [
+        "x;n\n0,5;12.500\n1,0;9.800",
+        "x;n\n1;12.500\n2;9.800",
+        "x\tn\n0,5\t12.500\n1,0\t9.800",
+        'x,n\n0.5,"12,500"\n1.0,"9,800"',
+    ],
+)
+def test_pregunta_por_los_miles_si_el_decimal_es_el_otro_signo(contenido):
+    with pytest.raises(ValueError, match="línea 2.*puede tener miles"):
+        ff.leer_tabla(contenido)
+    sin_separador = re.sub(r"[.,](?=\d00)", "", contenido)
+    assert ff.leer_tabla(sin_separador)["n"].tolist() == [12500, 9800]
+    assert ff.leer_tabla(contenido.replace("500", "5000"))["n"].tolist() == [12.5, 9.8]
+
+
+@pytest.mark.parametrize(
+    "contenido",
+    [
+        "x;n\n0,5;12,500\n1,0;9,800",
+        "x;n\n1;12,500\n2;9,800",
+        "x;n\n0.5;12.500\n1.0;9.800",
+        "x,n\n1,12.500\n2,9.800",
+        'x,n,nota\n1,12.500,"bien, creo"\n2,9.800,',
+    ],
+)
+def test_no_pregunta_por_los_miles_si_nada_contradice_a_su_signo(contenido):
+    assert ff.leer_tabla(contenido)["n"].tolist() == [12.5, 9.8]
+
+
+@pytest.mark.parametrize("hueco", ["N/A", "n/a", "#N/A", "#N/D"])
+def test_no_disponible_es_un_hueco(hueco):
+    tabla = ff.leer_tabla(f"x;y\n1;{hueco}\n2;0,5\n3;{hueco}")
+    assert tabla["y"].fillna(-1).tolist() == [-1, 0.5, -1]
 
 
 def test_una_columna_de_nombres_queda_como_texto_si_se_lo_pide():
