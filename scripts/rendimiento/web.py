@@ -22,7 +22,9 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 from ..notebooks import NOTEBOOKS, RAIZ
 
-LECCION, REPETICIONES = NOTEBOOKS[3], 5
+LECCION = NOTEBOOKS[3]
+REPETICIONES = 5
+DIRECCION_CON_CLAVE = re.compile(r"http://127\.0\.0\.1\S*token=\w{48}")
 SIN_RED = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -60,14 +62,19 @@ def jupyterlab(carpeta: Path) -> Iterator[str]:
     with registro.open("w") as salida:
         servidor = subprocess.Popen([sys.executable, RAIZ / "curso.py", *opciones], stderr=salida)
     try:
-        while not (url := re.search(r"http://127\.0\.0\.1\S*token=\w{48}", registro.read_text())):
-            if servidor.poll() is not None:
-                sys.exit(registro.read_text())
-            time.sleep(0.5)
-        yield url[0]
+        yield _esperar_la_direccion(servidor, registro)
     finally:
         servidor.terminate()
-        servidor.wait(30)
+        servidor.wait(timeout=30)
+
+
+def _esperar_la_direccion(servidor: subprocess.Popen, registro: Path) -> str:
+    while servidor.poll() is None:
+        url = DIRECCION_CON_CLAVE.search(registro.read_text())
+        if url:
+            return url[0]
+        time.sleep(0.2)
+    sys.exit(registro.read_text())
 
 
 def mover(pagina: Page, explorador: Locator, control: str) -> None:
@@ -104,7 +111,8 @@ def en_jupyterlab(pagina: Page, url: str) -> float:
 
 def informar(nombre: str, medir: Callable[[], float]) -> float:
     """Descarta la primera vez, que calienta el servidor, y devuelve la mediana."""
-    _, *tiempos = (medir() for _ in range(1 + REPETICIONES))
+    medir()
+    tiempos = [medir() for _ in range(REPETICIONES)]
     mediana = statistics.median(tiempos)
     print(f"{nombre}: {mediana:.2f} s (de {min(tiempos):.2f} a {max(tiempos):.2f})", flush=True)
     return mediana
@@ -128,7 +136,9 @@ def comparar(sitio: Path, taller: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as taller:
-        sitio = Path(sys.argv[1] if sys.argv[1:] else f"{taller}/sitio").resolve()
-        if not sys.argv[1:]:
+        if len(sys.argv) > 1:
+            sitio = Path(sys.argv[1]).resolve()
+        else:
+            sitio = Path(taller, "sitio")
             subprocess.check_call([sys.executable, RAIZ / "curso.py", "web", sitio])
         comparar(sitio, Path(taller))

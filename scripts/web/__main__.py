@@ -10,12 +10,14 @@ from itertools import repeat
 from pathlib import Path
 
 from ..edicion import leer_edicion, leer_orden
-from ..notebooks import RAIZ, todas
+from ..notebooks import todas
+from . import cache
 from .abrir import escribir_descarga
 from .destino import entregar, revisar
-from .ejecucion import ejecutar
+from .ejecucion import con_salidas
 from .leccion import leccion
 from .paginas import escribir_paginas
+from .piezas import IMAGENES
 
 AQUI = Path(__file__).parent
 A_LA_VEZ = min(os.cpu_count() or 1, 4)  # Cada notebook ocupa un procesador y unos 500 MB.
@@ -23,21 +25,9 @@ A_LA_VEZ = min(os.cpu_count() or 1, 4)  # Cada notebook ocupa un procesador y un
 
 def construir(taller: Path, con_soluciones: bool) -> Path:
     """Devuelve la carpeta que contiene el sitio."""
-    fuentes, sitio = taller / "fuentes", taller / "sitio"
-    imagenes, descargas = sitio / "imagenes", sitio / "descargas"
-    imagenes.mkdir(parents=True)
-    descargas.mkdir()
-    rutas = todas()
-    notebooks = [leer_edicion(ruta, con_soluciones) for ruta in rutas]
-    for ruta, notebook in zip(rutas, notebooks):
-        escribir_descarga(notebook, descargas / ruta.name)
-
-    print("Ejecutando las notebooks y dibujando sus deslizadores; son unos minutos.", flush=True)
-    shutil.copytree(RAIZ / "notebooks", taller / "notebooks")  # Por si escriben archivos.
-    copias = [taller / "notebooks" / ruta.name for ruta in rutas]
-    with ProcessPoolExecutor(A_LA_VEZ) as procesos:
-        ejecutadas = list(procesos.map(ejecutar, notebooks, copias, repeat(imagenes)))
-    lecciones = {r: leccion(n, r, imagenes, con_soluciones) for r, n in zip(rutas, ejecutadas)}
+    sitio = taller / "sitio"
+    fuentes = taller / "fuentes"
+    lecciones = preparar_lecciones(sitio, con_soluciones)
     escribir_paginas(fuentes, sitio, lecciones, con_soluciones)
 
     ajustes = shutil.copytree(AQUI / "sphinx", taller / "sphinx")  # Sphinx escribe en ella.
@@ -47,14 +37,37 @@ def construir(taller: Path, con_soluciones: bool) -> Path:
     return sitio
 
 
+def preparar_lecciones(sitio: Path, con_soluciones: bool) -> dict[Path, str]:
+    """El Markdown de cada notebook. Sus imágenes y su descarga quedan ya en el sitio."""
+    imagenes = sitio / IMAGENES
+    descargas = sitio / "descargas"
+    imagenes.mkdir(parents=True)
+    descargas.mkdir()
+    rutas = todas()
+    notebooks = [leer_edicion(ruta, con_soluciones) for ruta in rutas]
+    for ruta, notebook in zip(rutas, notebooks):
+        escribir_descarga(notebook, descargas / ruta.name, con_soluciones)
+
+    print("Ejecutando las notebooks y dibujando sus deslizadores; la primera vez son unos minutos.")
+    sys.stdout.flush()
+    with ProcessPoolExecutor(A_LA_VEZ) as procesos:
+        ejecutadas = list(procesos.map(con_salidas, notebooks, rutas, repeat(imagenes)))
+    cache.podar(len(rutas))
+    return {
+        ruta: leccion(notebook, ruta, imagenes, con_soluciones)
+        for ruta, notebook in zip(rutas, ejecutadas)
+    }
+
+
 if __name__ == "__main__":
     carpeta, con_soluciones = leer_orden("web")
     revisar(carpeta, con_soluciones)
     with tempfile.TemporaryDirectory() as taller:
         try:
-            entregar(construir(Path(taller), con_soluciones), carpeta, con_soluciones)
+            sitio = construir(Path(taller), con_soluciones)
         except ValueError as error:
             sys.exit(f"No se escribió el sitio. {error}")
+        entregar(sitio, carpeta, con_soluciones)
     print(
         f"El sitio, {'con' if con_soluciones else 'sin'} soluciones, está en {carpeta}. "
         f"Para verlo, abrir {carpeta / 'index.html'}."

@@ -9,17 +9,25 @@ from urllib.parse import quote
 
 from ..colab import independizar
 from ..notebooks import Notebook, escribir
+from .reservado import es_para_docentes
 
 COLAB = "https://colab.research.google.com/"
 EJECUTAR_TODO = "«Ejecutar todo» (<i>Runtime → Run all</i>)"
 INSIGNIA = re.compile(r"\[!\[Abrir en (\w+)\]\(\S+?\)\]\((\S+)\)")
 
 
-def escribir_descarga(notebook: Notebook, ruta: Path) -> None:
+def escribir_descarga(notebook: Notebook, ruta: Path, con_soluciones: bool) -> None:
     """Va también como guion, que es lo único que puede leer una página abierta sin servidor."""
-    independizar(copia := deepcopy(notebook), ruta.name)
+    copia = deepcopy(notebook)
+    for archivo in independizar(copia, ruta.name):
+        if es_para_docentes(Path(archivo)) and not con_soluciones:
+            raise ValueError(
+                f"{ruta.name} usa {archivo}, que por su nombre es parte de una evaluación. "
+                "Si puede repartirse, cambiarle el nombre."
+            )
     escribir(ruta, copia)
-    Path(f"{ruta}.js").write_text(f"guardar({json.dumps(ruta.read_text('utf-8'))});", "utf-8")
+    texto = json.dumps(ruta.read_text("utf-8"))
+    Path(f"{ruta}.js").write_text(f"guardar({texto});", "utf-8")
 
 
 def instrucciones(titulo: str, nombre: str, servicios: dict[str, str], seccion: str = "") -> str:
@@ -30,7 +38,11 @@ def instrucciones(titulo: str, nombre: str, servicios: dict[str, str], seccion: 
     )
     colab = _afuera("Abrir Colab", servicios.get("Colab", COLAB))
     pasos = [f"{colab} y entrar con una cuenta de Google. Es gratis, y no hay que instalar nada."]
-    otros = [_afuera(f"Abrir en {s}", url) for s, url in servicios.items() if s != "Colab"]
+    otros = [
+        _afuera(f"Abrir en {servicio}", url)
+        for servicio, url in servicios.items()
+        if servicio != "Colab"
+    ]
     if "Colab" in servicios:
         otros.append(descargar)
     else:

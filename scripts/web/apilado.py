@@ -11,7 +11,9 @@ from freefall_lib.figuras.lienzo import Lienzo
 from .piezas import guardar_angosta
 
 # En pulgadas. Un panel queda casi como en la figura ancha: más bajo, sus rótulos se pisarían.
-ANCHO, ALTO_DE_UN_PANEL, ALTO_DE_LA_LEYENDA = 4.6, 2.95, 0.6
+ANCHO = 4.6
+ALTO_DE_UN_PANEL = 2.95
+ALTO_DE_LA_LEYENDA = 0.6
 
 
 def instalar(imagenes: str) -> None:
@@ -20,7 +22,11 @@ def instalar(imagenes: str) -> None:
 
     def dibujar_las_dos(lienzo: Lienzo, margenes: dict) -> bytes:
         leyendas_propias = list(lienzo.figura.legends)
+        ejes = [eje for ax in lienzo.ejes for eje in (ax.xaxis, ax.yaxis)]
+        con_rotulo_libre = [eje for eje in ejes if eje._autolabelpos]
         ancha = dibujar(lienzo, margenes)
+        for eje in con_rotulo_libre:  # El lienzo pudo fijarlo donde va en la figura ancha.
+            eje._autolabelpos = True
         grilla = lienzo.ejes[0].get_gridspec()
         # Una figura de esquina, a la que le faltan paneles, solo se entiende como está.
         entera = all(ax in lienzo.figura.axes and ax.get_visible() for ax in lienzo.ejes)
@@ -37,13 +43,15 @@ def instalar(imagenes: str) -> None:
 def _apilada(figura: Any, grilla: Any, leyendas: list) -> Iterator[None]:
     """Sin su leyenda automática, que el lienzo rehace para el nuevo ancho. Después, como estaba."""
     lugares = {ax: ax.get_subplotspec() for ax in figura.axes if ax.get_gridspec() is grilla}
-    antes = lugares, tuple(figura.get_size_inches()), figura.legends
+    medidas = tuple(figura.get_size_inches())
+    leyendas_de_antes = figura.legends
     columna = figura.add_gridspec(grilla.nrows * grilla.ncols, 1)
-    medidas = ANCHO, ALTO_DE_UN_PANEL * columna.nrows + ALTO_DE_LA_LEYENDA
-    _disponer(figura, {ax: columna[lugar.num1] for ax, lugar in lugares.items()}, medidas, leyendas)
+    en_columna = {ax: columna[lugar.num1] for ax, lugar in lugares.items()}
+    alto = ALTO_DE_UN_PANEL * columna.nrows + ALTO_DE_LA_LEYENDA
+    _disponer(figura, en_columna, (ANCHO, alto), leyendas)
     with warnings.catch_warnings(action="ignore"):  # Quedarían en el texto de la figura.
         yield
-    _disponer(figura, *antes)
+    _disponer(figura, lugares, medidas, leyendas_de_antes)
 
 
 def _disponer(figura: Any, lugares: dict, medidas: tuple, leyendas: list) -> None:

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 TITULOS = ["h1", "h2", "h3", "h4"]
 PASAJES = "h1, h2, h3, h4, p, tr, .highlight"
 SIN_INDICE = "details, .lecciones, tr"  # Un resultado no debe mostrar una solución.
+SOBRE_SU_LETRA = str.maketrans("ˆ¯", "\N{COMBINING CIRCUMFLEX ACCENT}\N{COMBINING MACRON}")
 
 
 def setup(sphinx: Any) -> None:
@@ -33,24 +34,32 @@ def setup(sphinx: Any) -> None:
 
 def _pasajes(cuerpo: BeautifulSoup) -> list[dict[str, Any]]:
     """Le pone un ancla a cada uno, y los agrupa bajo su título."""
-    ocultos = {id(adentro) for e in cuerpo.select(SIN_INDICE) for adentro in e.select(PASAJES)}
+    ocultos = {id(pasaje) for caja in cuerpo.select(SIN_INDICE) for pasaje in caja.select(PASAJES)}
     secciones: list[dict[str, Any]] = []
+    parte = ""  # El último título de segundo nivel: así, «3.2» se halla como «ejercicio 3.2».
     for numero, pasaje in enumerate(cuerpo.select(PASAJES)):
         if id(pasaje) in ocultos:
             continue
         ancla = pasaje.attrs.setdefault("id", f"pasaje-{numero}")
+        texto = _texto(pasaje)
+        if pasaje.name == "h2":
+            parte = texto
         if pasaje.name in TITULOS or not secciones:
-            secciones.append({"titulo": _texto(pasaje), "pasajes": []})
-        secciones[-1]["pasajes"].append([ancla, _texto(pasaje)])
+            secciones.append({"titulo": texto, "parte": parte, "pasajes": []})
+        secciones[-1]["pasajes"].append([ancla, texto])
     return secciones
 
 
 def _texto(pasaje: Tag) -> str:
-    """Una fórmula no se puede escribir en un renglón: queda solo si es un símbolo."""
+    """Una fórmula no se puede escribir en un renglón: queda solo si es sencilla, como χ²."""
     copia = BeautifulSoup(str(pasaje), "html.parser")
+    for potencia in copia.select("msup:has(> mi:first-child)"):
+        base, exponente = potencia.find_all(recursive=False)
+        if exponente.text == "2":
+            potencia.replace_with(f"{base.text}²")
     for formula in copia.select("math:has(mfrac, msqrt, msup, msubsup, munderover, mtable)"):
         formula.replace_with("[fórmula]")
     for celda in copia.select("td + td, th + th"):
         celda.insert(0, "· ")
-    texto = copia.get_text().replace("ˆ", "\u0302").replace("¯", "\u0304")
+    texto = copia.get_text().translate(SOBRE_SU_LETRA)
     return " ".join(texto.removesuffix("¶").split())

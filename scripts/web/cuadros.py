@@ -12,7 +12,9 @@ import ipywidgets as widgets
 
 from .piezas import guardar_imagen, texto_impreso
 
-MAXIMO_DE_CUADROS = 300
+MAXIMO_DE_CUADROS = 300  # Con más, se saltean valores.
+LIMITE_DE_CUADROS = 1000  # Si aun así quedan más, la orden se niega.
+VALORES_FIJOS = 3  # Los extremos y el inicial, que nunca se saltean.
 
 
 def publicar(identificador: str, imagenes: str) -> None:
@@ -27,13 +29,18 @@ def elegir(largos: list[int], iniciales: list[int]) -> list[list[int]]:
     """Todas las posiciones de cada control. Si son demasiadas, el más largo pierde la mitad."""
     elegidos = [list(range(largo)) for largo in largos]
     while math.prod(map(len, elegidos)) > MAXIMO_DE_CUADROS:
-        indices, inicial = max(zip(elegidos, iniciales), key=lambda par: len(par[0]))
-        if len(indices) <= 3:
-            break  # Quedan solo los extremos y el inicial.
+        mas_largo = elegidos.index(max(elegidos, key=len))
+        indices = elegidos[mas_largo]
+        inicial = iniciales[mas_largo]
+        if len(indices) <= VALORES_FIJOS:
+            break
         intermedios = [i for i in indices[1:-1] if i != inicial]
-        indices[:] = sorted({indices[0], inicial, indices[-1], *intermedios[1::2]})
-    if (total := math.prod(map(len, elegidos))) > 1000:
-        raise ValueError(f"Un explorador necesita {total} figuras, más de 1000: quitar controles.")
+        elegidos[mas_largo] = sorted({indices[0], inicial, indices[-1], *intermedios[1::2]})
+    total = math.prod(map(len, elegidos))
+    if total > LIMITE_DE_CUADROS:
+        raise ValueError(
+            f"Un explorador necesita {total} figuras, más de {LIMITE_DE_CUADROS}: quitar controles."
+        )
     return elegidos
 
 

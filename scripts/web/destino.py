@@ -24,11 +24,11 @@ def revisar(carpeta: Path, con_soluciones: bool) -> None:
 
 def entregar(sitio: Path, carpeta: Path, con_soluciones: bool) -> None:
     """Reemplaza el sitio anterior, y deja lo que alguien le haya agregado."""
-    viejos, presentes, nuevos = (
-        set(_inventario(carpeta)["archivos"]),
-        *map(_listar, (carpeta, sitio)),
-    )
-    if ajenos := (presentes - viejos) & nuevos:
+    viejos = set(_inventario(carpeta)["archivos"])
+    presentes = _listar(carpeta)
+    nuevos = _listar(sitio)
+    ajenos = (presentes - viejos) & nuevos  # Los agregados que se perderían.
+    if ajenos:
         sys.exit(f"{carpeta / min(ajenos)} no lo escribió esta orden: quitarlo de allí.")
     for nombre in presentes & viejos:
         (carpeta / nombre).unlink()

@@ -5,13 +5,15 @@ from html import escape
 from typing import Any
 
 TELEFONO = "(max-width: 36em)"
+ANCHO_LEGIBLE = 500  # En píxeles. En un teléfono, una figura más ancha se amplía al tocarla.
 
 
 def figura(imagen: dict[str, Any]) -> str:
     """Si tiene una versión con los paneles apilados, un teléfono baja solo esa."""
     angosta = imagen.get("angosta")
     fuente = f'<source media="{TELEFONO}" {_atributos(angosta, "srcset")}>' if angosta else ""
-    clase = "figura ancha" if imagen.get("width", 0) > 500 and not angosta else "figura"
+    se_amplia = imagen.get("width", 0) > ANCHO_LEGIBLE and not angosta
+    clase = "figura ancha" if se_amplia else "figura"
     img = f'<img loading="lazy" alt="{escape(imagen["alt"])}" {_atributos(imagen, "src")}>'
     return f'<div class="{clase}"><picture>{fuente}{img}</picture></div>'
 
@@ -32,7 +34,7 @@ def explorador(numero: int, controles: list[dict], cuadros: list[dict]) -> str:
         f'<a class="boton" href="?solo#explorador-{numero}">Ver solo</a>',
         '</div></div><div role="status"></div>',
         figura(cuadros[posicion]),
-        f'<pre class="salida" aria-live="polite">{cuadros[posicion]["texto"]}</pre>',
+        f'<div><pre class="salida" aria-live="polite">{cuadros[posicion]["texto"]}</pre></div>',
     ]
     atributos = f'class="explorador" id="explorador-{numero}" data-cuadros="{escape(datos)}"'
     return f"<div {atributos}>{''.join(partes)}</div>"
@@ -40,9 +42,11 @@ def explorador(numero: int, controles: list[dict], cuadros: list[dict]) -> str:
 
 def _control(control: dict[str, Any]) -> str:
     """Los botones de los lados son para el dedo: con el teclado alcanzan las flechas."""
-    rotulo, valores, inicial = escape(control["rotulo"]), control["valores"], control["inicial"]
+    rotulo = escape(control["rotulo"])
+    valores = control["valores"]
+    inicial = control["inicial"]
     return (
-        f'<span aria-hidden="true">{rotulo}: <b>{escape(valores[inicial])}</b></span>'
+        f'<span aria-hidden="true"><span>{rotulo}: <b>{escape(valores[inicial])}</b></span></span>'
         '<div class="control">'
         '<button value="-1" tabindex="-1" aria-label="Valor anterior">−</button>'
         f'<input type="range" max="{len(valores) - 1}" value="{inicial}" aria-label="{rotulo}" '

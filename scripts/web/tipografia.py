@@ -8,6 +8,7 @@ from typing import Any
 
 from docutils import nodes
 from fontTools import subset
+from fontTools.misc.transform import Offset
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -17,12 +18,10 @@ from .piezas import sin_cortes
 
 LETRA = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
 # El navegador pone por su cuenta las cursivas, la raíz, el signo menos y los acentos.
-IMPLICITOS = [
-    *range(0x1D434, 0x1D468),
-    *range(0x1D6E2, 0x1D71C),
-    *range(0x300, 0x310),
-    *map(ord, "ℎ√−"),
-]
+CURSIVAS_LATINAS = range(0x1D434, 0x1D468)
+CURSIVAS_GRIEGAS = range(0x1D6E2, 0x1D71C)
+ACENTOS_COMBINABLES = range(0x300, 0x310)
+IMPLICITOS = [*CURSIVAS_LATINAS, *CURSIVAS_GRIEGAS, *ACENTOS_COMBINABLES, *map(ord, "ℎ√−")]
 # Sin esto, la coma que sigue a una fórmula puede caer sola en el renglón siguiente.
 CON_SIGNOS = re.compile(r"[(¿«]*<math>.*?</math>[,.;:?)»]*")
 # Un código sin espacios se corta tras una coma, y no en medio de un número.
@@ -36,8 +35,9 @@ def setup(sphinx: Any) -> None:
 
     def componer(_: Any, pagina: nodes.document) -> None:
         nombre = sphinx.env.docname
-        for formula in list(pagina.findall(lambda n: isinstance(n, nodes.math | nodes.math_block))):
-            html = _mathml(formula.astext(), isinstance(formula, nodes.math_block), nombre)
+        for formula in [*pagina.findall(nodes.math), *pagina.findall(nodes.math_block)]:
+            aparte = isinstance(formula, nodes.math_block)
+            html = _mathml(formula.astext(), aparte, nombre)
             usados.update(map(ord, html))
             formula.parent.replace(formula, nodes.raw("", html, format="html"))
 
@@ -74,7 +74,8 @@ def _recortar_letra(caracteres: set[int], destino: Path) -> None:
     """Entera pesa 1.5 MB. La licencia va entre sus nombres, que se conservan."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     opciones = subset.Options(flavor="woff", name_IDs=["*"], layout_features=["ssty", "dtls"])
-    letra, recorte = subset.load_font(str(LETRA), opciones), subset.Subsetter(opciones)
+    letra = subset.load_font(str(LETRA), opciones)
+    recorte = subset.Subsetter(opciones)
     recorte.populate(unicodes=caracteres)
     recorte.subset(letra)
     _bajar_acentos(letra)
@@ -87,9 +88,13 @@ def _bajar_acentos(letra: Any) -> None:
     Con el trazo apenas sobre su renglón, queda bien también en Chromium y en Firefox.
     """
     altura = letra["MATH"].table.MathConstants.AccentBaseHeight.Value
-    formas, nombres = letra.getGlyphSet(), letra.getBestCmap()
+    hacia_abajo = Offset(0, -altura)
+    formas = letra.getGlyphSet()
+    nombres = letra.getBestCmap()
     for nombre in [nombres[codigo] for codigo in map(ord, ACENTOS) if codigo in nombres]:
-        formas[nombre].draw(trazo := DecomposingRecordingPen(formas))
-        trazo.replay(TransformPen(pluma := TTGlyphPen(None), (1, 0, 0, 1, 0, -altura)))
+        trazo = DecomposingRecordingPen(formas)
+        formas[nombre].draw(trazo)
+        pluma = TTGlyphPen(None)
+        trazo.replay(TransformPen(pluma, hacia_abajo))
         letra["glyf"][nombre] = pluma.glyph()
         letra["glyf"][nombre].recalcBounds(letra["glyf"])

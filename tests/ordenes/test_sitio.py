@@ -1,15 +1,19 @@
 """Las partes de `python curso.py web` que no necesitan a Sphinx ni un navegador."""
 
 import math
+import os
+import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
 import freefall_lib as ff
 from freefall_lib.figuras.lienzo import Lienzo
-from scripts.web import apilado
+from scripts.notebooks import NOTEBOOKS, leer
+from scripts.web import abrir, apilado, cache
 from scripts.web.cuadros import MAXIMO_DE_CUADROS, elegir
 from scripts.web.destino import entregar, revisar
 from scripts.web.piezas import texto_impreso
@@ -78,3 +82,76 @@ def test_un_sitio_reemplaza_al_anterior_y_respeta_lo_agregado(tmp_path):
         publicar(sitio, "CNAME", con_soluciones=False)
     archivos = {ruta.name: ruta.read_text() for ruta in sitio.glob("[!.]*")}
     assert archivos == {"CNAME": "propio", "nueva.html": "del curso"}
+
+
+def test_un_archivo_de_la_evaluacion_no_viaja_en_una_descarga(tmp_path, monkeypatch):
+    monkeypatch.setattr("scripts.archivos.CARPETA", tmp_path)
+    Image.new("RGB", (7, 7)).save(tmp_path / "evaluación 1.png")
+    notebook = new_notebook(cells=[new_code_cell("open('evaluación 1.png')")])
+    with pytest.raises(ValueError, match="evaluación 1.png"):
+        abrir.escribir_descarga(notebook, tmp_path / "a.ipynb", con_soluciones=False)
+    assert not (tmp_path / "a.ipynb").exists()
+    abrir.escribir_descarga(notebook, tmp_path / "a.ipynb", con_soluciones=True)
+    assert (tmp_path / "a.ipynb").exists()
+
+
+@pytest.mark.parametrize(
+    "archivo, influye",
+    [
+        ("notebooks/medido.csv", True),
+        ("notebooks/fotos/montaje.png", True),
+        ("freefall_lib/nucleo/caida.py", True),
+        ("freefall_lib/datos/puente.csv", True),
+        ("scripts/web/cuadros.py", True),
+        ("notebooks/otra.ipynb", False),
+        ("freefall_lib/__pycache__/a.pyc", False),
+        ("docs/web.md", False),
+    ],
+)
+def test_la_huella_depende_de_lo_que_puede_cambiar_un_resultado(
+    tmp_path, monkeypatch, archivo, influye
+):
+    monkeypatch.setattr(cache, "RAIZ", tmp_path / "curso")
+    monkeypatch.setattr(cache, "distributions", list)
+    ruta = cache.RAIZ / archivo
+    ruta.parent.mkdir(parents=True)
+    huellas = {cache.huella([])}
+    for contenido in "1", "2":
+        ruta.write_text(contenido)
+        huellas.add(cache.huella([]))
+    monkeypatch.setattr(cache, "RAIZ", shutil.copytree(cache.RAIZ, tmp_path / "mudado"))
+    huellas.add(cache.huella([]))
+    assert len(huellas) == (3 if influye else 1)
+
+
+def test_la_huella_depende_del_codigo_y_de_los_paquetes(monkeypatch):
+    huellas = {cache.huella([new_code_cell(codigo)]) for codigo in ("g = 9.8", "g = 1.6")}
+    todos_menos_uno = [paquete for paquete in cache.distributions() if paquete.name != "torch"]
+    monkeypatch.setattr(cache, "distributions", lambda: todos_menos_uno)
+    huellas.add(cache.huella([new_code_cell("g = 9.8")]))
+    assert len(huellas) == 3
+
+
+def test_se_guardan_las_lecciones_pero_no_lo_que_lee_de_afuera():
+    for ruta in NOTEBOOKS:
+        codigo = [celda for celda in leer(ruta)["cells"] if celda["cell_type"] == "code"]
+        assert cache.se_puede_guardar(codigo), ruta.name
+    for codigo in "leer('https://example.org/a.csv')", "%run otra", "x = 1\n!ls":
+        assert not cache.se_puede_guardar([new_code_cell(codigo)])
+
+
+def test_lo_guardado_se_recupera_si_esta_sano_y_se_poda_lo_mas_viejo(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "CARPETA", tmp_path / "guardado")
+    (tmp_path / "hecho").mkdir()
+    (tmp_path / "hecho/salida").write_text("9.81")
+    for numero, clave in enumerate("abcd"):
+        cache.guardar(clave, tmp_path / "hecho")
+        os.utime(cache.CARPETA / f"{clave}.zip", (numero, numero))
+    assert cache.recuperar("a", tmp_path / "recuperado")
+    assert (tmp_path / "recuperado/salida").read_text() == "9.81"
+    cache.podar(1)
+    assert {ruta.stem for ruta in cache.CARPETA.iterdir()} == {"a", "c", "d"}
+    sano = (cache.CARPETA / "c.zip").read_bytes()
+    for roto in sano[:20], sano.replace(b"9.81", b"1.62"):
+        (cache.CARPETA / "c.zip").write_bytes(roto)
+        assert not cache.recuperar("c", tmp_path / "otro")

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-project = html_title = "Medir g"
+project = "Medir g"
+html_title = project
 language = "es"
 locale_dirs = [str(Path(__file__).with_name("idioma"))]
 extensions = [
@@ -21,8 +22,10 @@ suppress_warnings = ["myst.header", "misc.highlighting_failure"]
 html_theme = "furo"
 html_static_path = ["estaticos"]
 html_css_files = ["pagina.css", "explorador.css", "aula.css"]
-html_js_files = ["pagina.js", "explorador.js", "aula.js"]
+html_js_files = ["pagina.js", "descargas.js", "explorador.js", "encuadre.js", "aula.js"]
 html_favicon = "estaticos/icono.svg"
-html_copy_source = html_use_index = html_show_copyright = False
+html_copy_source = False
+html_use_index = False
+html_show_copyright = False
 templates_path = ["plantillas"]
 html_additional_pages = {"search": "buscar.html"}

@@ -28,12 +28,16 @@ def breve(tmp_path_factory):
     assert ordenar("publicar", "https://github.com/a/b", en=curso).returncode == 0
     for ruta in NOTEBOOKS:
         (curso / "notebooks" / ruta.name).unlink()
+    (curso / "docs/informe_modelo.md").touch()
     for pagina in [*curso.glob("docs/*.md"), *curso.glob("CHANGELOG.md")]:
         pagina.write_text(f"# {pagina.stem}", "utf-8")
+    examen = "# Evaluación\n\n## Preguntas\n\nUn ornitorrinco.\n\n![Trazas](evaluacion_1.png)"
+    (curso / "docs/evaluacion.md").write_text(examen, "utf-8")
+    for nombre in "evaluacion_1.png", "Evaluacion_2.png":
+        Image.new("RGB", (9, 9)).save(curso / "docs" / nombre)
+    enlaces = "[guía](docs/docentes.md), [examen](docs/evaluacion.md), ![x](docs/evaluacion_1.png)"
     fila = "| [La clase](notebooks/mi%20clase.ipynb) | Va y viene |"
-    readme = (
-        f"# Curso\n\nDe física.\n\nInstalar: [guía](docs/docentes.md)\n\n| a | b |\n|-|-|\n{fila}"
-    )
+    readme = f"# Curso\n\nDe física.\n\nVer: {enlaces}\n\n| a | b |\n|-|-|\n{fila}"
     (curso / "README.md").write_text(readme, "utf-8")
     return curso
 
@@ -44,7 +48,8 @@ def edicion(breve):
 
     @functools.cache
     def construida(*opciones):
-        salida = construir(breve, carpeta := breve.with_name(f"sitio{len(opciones)}"), *opciones)
+        carpeta = breve.with_name(f"sitio{len(opciones)}")
+        salida = construir(breve, carpeta, *opciones)
         assert salida.returncode == 0 and not salida.stderr, salida.stderr
         return carpeta
 

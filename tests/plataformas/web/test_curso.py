@@ -7,17 +7,15 @@ import json
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from scripts.notebooks import NOTEBOOKS, fuente, leer, tiene
 from scripts.rendimiento.web import servir
 from tests.ordenes.ayudas import ordenar
-from tests.plataformas.web.ayudas import TEX_SIN_COMPONER, a_la_vista
+from tests.plataformas.web.ayudas import TEX_SIN_COMPONER, a_la_vista, revisar_enlaces
 
 con_cada_notebook = pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
 NUMEROS_CORTADOS = r"""() => {
@@ -91,14 +89,7 @@ def test_cada_pagina_se_ve_bien(abrir, sitio, url, ancho, fondo):
 
 
 def test_los_enlaces_internos_llegan_y_las_figuras_se_describen(sitio):
-    paginas = {r: BeautifulSoup(r.read_bytes(), "html.parser") for r in sitio.rglob("*.html")}
-    for ruta, html in paginas.items():
-        assert html.html["lang"] == "es" and not html.select(".xref.myst:not(.download)"), ruta
-        for enlace in (urlsplit(a["href"]) for a in html.select("a[href], link[href]")):
-            destino = (ruta.parent / unquote(enlace.path)).resolve() if enlace.path else ruta
-            if not enlace.scheme:
-                assert destino.is_file() and sitio in destino.parents, (ruta, enlace)
-                assert not enlace.fragment or paginas[destino].find(id=unquote(enlace.fragment))
+    for ruta, html in revisar_enlaces(sitio).items():
         for imagen in html.select("article img"):
             assert len(imagen["alt"]) > 20 and "código anterior" not in imagen["alt"], ruta
 
@@ -131,10 +122,13 @@ def test_cada_control_cambia_la_figura_al_tocarlo(abrir, url, ruta):
     pagina = abrir(f"{url}notebooks/{ruta.stem}.html", 390)
     for explorador in pagina.locator(".explorador").all():
         for control in explorador.locator("input").all():
+            explorador.evaluate("e => e.scrollIntoView({block: 'nearest'})")
+            lugar = control.bounding_box()
             vistas = [a_la_vista(explorador)]
-            for x in 2, control.bounding_box()["width"] - 2:
+            for x in 2, lugar["width"] - 2:
                 control.tap(position={"x": x, "y": 18})
                 vistas.append(a_la_vista(explorador))
+                assert control.bounding_box() == pytest.approx(lugar, abs=1)
             assert len({figura for figura, _ in vistas}) > 1
             expect(explorador).to_be_in_viewport(ratio=0.99)
             explorador.get_by_text("Reiniciar").tap()

@@ -1,6 +1,7 @@
 """Un explorador, con el dedo, con el teclado y con una red lenta."""
 
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def test_el_dedo_mueve_el_deslizador_solo_si_va_de_costado(abrir, clase, dx, dy,
         pagina.locator("input[type=range]").first,
         pagina.context.new_cdp_session(pagina),
     )
-    pagina.evaluate("scrollBy(0, -250)")
+    control.evaluate("c => c.scrollIntoView({block: 'center'})")
     caja = control.bounding_box()
     for n, tipo in enumerate(["touchStart", *["touchMove"] * 12, "touchEnd"]):
         punto = {"x": caja["x"] + 240 + n * dx, "y": caja["y"] + 18 + n * dy}
@@ -65,21 +66,78 @@ def test_el_dedo_mueve_el_deslizador_solo_si_va_de_costado(abrir, clase, dx, dy,
     assert dx or control.bounding_box()["y"] < caja["y"] - 100
 
 
-def test_en_una_red_lenta_el_ultimo_cuadro_no_espera_a_los_demas(abrir, clase):
-    pagina, retenidos = abrir(clase, 1366), []
+@pytest.mark.parametrize("numero, valores", [(0, ["3", "0"]), (1, ["0", "1"])])
+@pytest.mark.parametrize("borde", ["center", "end"])
+def test_tres_toques_en_el_mismo_lugar_caen_en_el_mismo_boton(abrir, clase, numero, valores, borde):
+    pagina = abrir(clase, 390)
+    explorador = pagina.locator("#explorador-3")
+    boton = explorador.get_by_label("Valor siguiente").nth(numero)
+    boton.evaluate(f"b => b.scrollIntoView({{block: '{borde}'}})")
+    caja = boton.bounding_box()
+    for _ in range(3):
+        pagina.touchscreen.tap(caja["x"] + caja["width"] / 2, caja["y"] + caja["height"] / 2)
+        a_la_vista(explorador)
+        assert boton.bounding_box() == pytest.approx(caja, abs=1)
+    assert [control.input_value() for control in explorador.locator("input").all()] == valores
+    if borde == "end":  # Como lo encuentra quien viene leyendo.
+        expect(explorador.locator("img")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("y", [80, 620])
+def test_reproducir_deja_la_figura_a_la_vista(abrir, clase, y):
+    pagina = abrir(clase, 390)
+    boton = pagina.locator(".reproducir")
+    boton.evaluate(f"b => scrollBy(0, b.getBoundingClientRect().top - {y})")
+    pagina.touchscreen.tap(boton.bounding_box()["x"] + 20, y + 10)
+    expect(pagina.locator("#explorador-2 img")).to_be_in_viewport(ratio=1)
+    expect(pagina.locator("#explorador-2 pre")).to_have_text("n = 4")
+
+
+def cuadro(explorador, numero):
+    """El nombre de su imagen."""
+    return Path(json.loads(explorador.get_attribute("data-cuadros"))["cuadros"][numero]["src"]).name
+
+
+def test_un_control_movido_antes_de_que_llegue_el_guion_cambia_figura_y_texto(abrir, clase):
+    pagina = abrir("about:blank", 1366)
     explorador = pagina.locator("#explorador-1")
-    pagina.route("**/*.webp", lambda pedido: retenidos.append(pedido))
-    with pagina.expect_request("**/*.webp"):
-        for _ in range(7):
-            explorador.locator("input").press("ArrowRight")
+    retenidos = []
+    pagina.route("**/explorador.js*", lambda pedido: retenidos.append(pedido))
+    with pagina.expect_request("**/explorador.js*"):
+        pagina.goto(clase, wait_until="commit")
+    explorador.locator("input").press("End")
+    retenidos[0].continue_()
     expect(explorador.locator("pre")).to_have_text("<b>9 m")
+    assert a_la_vista(explorador)[0].endswith(cuadro(explorador, 8))
+
+
+def test_en_una_red_lenta_el_ultimo_cuadro_no_espera_a_los_demas(abrir, clase):
+    pagina = abrir(clase, 1366)
+    explorador = pagina.locator("#explorador-1")
+    ultimo = cuadro(explorador, 8)
+    pagina.route(lambda url: url.endswith(".webp") and ultimo not in url, lambda pedido: None)
+    for _ in range(6):
+        explorador.locator("input").press("ArrowRight")
+    expect(explorador.locator("pre")).to_have_text("<b>8 m")
     expect(explorador).to_have_attribute("aria-busy", "true")
-    ultimo = Path(explorador.evaluate("e => JSON.parse(e.dataset.cuadros).cuadros[8].src")).name
-    assert len(retenidos) <= 2  # El cuadro inicial, si no había llegado, y uno más.
-    with pagina.expect_request("**/*.webp") as siguiente:
-        for pedido in list(retenidos):
-            pedido.continue_()
-    assert siguiente.value.url.endswith(ultimo)
+    pagina.clock.install()
+    pagina.clock.pause_at("2100-01-01")  # No llega gracias a que venza un plazo.
+    explorador.locator("input").press("ArrowRight")
+    assert a_la_vista(explorador)[0].endswith(ultimo)
+
+
+def test_una_imagen_que_no_llega_no_detiene_la_animacion(abrir, clase):
+    pagina = abrir(clase, 1366)
+    explorador = pagina.locator("#explorador-2")
+    pagina.route(f"**/{cuadro(explorador, 0)}", lambda pedido: None)
+    pagina.clock.install()
+    pagina.clock.pause_at("2100-01-01")
+    explorador.locator("input").press("Home")
+    explorador.get_by_text("Reproducir").click()
+    pagina.clock.run_for(9000)
+    expect(explorador.locator("pre")).to_have_text("n = 2")
+    pagina.clock.run_for(1600)
+    expect(explorador.locator("pre")).not_to_have_text("n = 2")
 
 
 def test_una_falla_no_deja_la_figura_vieja(abrir, clase):
@@ -118,8 +176,8 @@ def test_un_enlace_abre_un_explorador_solo(abrir, clase):
     pagina = abrir(clase, 1920)
     pagina.get_by_text("Ver solo").first.click()
     expect(pagina.locator("section > :not(section):visible")).to_have_count(1)
-    pagina.keyboard.press("End")
-    expect(pagina.locator("#explorador-1 pre")).to_have_text("<b>9 m")
+    pagina.keyboard.press("ArrowRight")
+    expect(pagina.locator("#explorador-1 pre")).to_have_text("<b>3 m")
     assert pagina.locator("#explorador-1 img").bounding_box()["width"] > 1800
     pagina.keyboard.press("Escape")
     expect(pagina.get_by_text("¿Cuánto mide?")).to_be_visible()

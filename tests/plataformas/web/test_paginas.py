@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.ordenes.ayudas import agregar_notebook, ordenar
-from tests.plataformas.web.ayudas import TEX_SIN_COMPONER, construir
+from tests.plataformas.web.ayudas import TEX_SIN_COMPONER, construir, revisar_enlaces
 from tests.plataformas.web.clase import codigo, texto
 from tests.plataformas.web.motores import en_firefox, en_webkit
 
@@ -26,10 +26,22 @@ def test_solo_la_edicion_completa_trae_las_soluciones(edicion, opciones):
     resueltos = set() if opciones else {*leccion, "indice.js"}
     assert {nombre for nombre in archivos if b"murci" in archivos[nombre]} == resueltos
     assert {nombre for nombre in archivos if b"Vuela de noche" in archivos[nombre]} == leccion
-    assert ("docentes.html" in archivos) == (not opciones)
+    assert (b"Qued\xc3\xb3: completar" in archivos["mi clase.html"]) == bool(opciones)
     assert {r.name for r in edicion().glob("imagenes/*")} <= set(archivos)  # Los mismos cuadros.
     for aviso in b"Pradyun Gedam", b"Sphinx team", b"SIL OPEN FONT LICENSE", b"Chris Ferdinandi":
         assert aviso in archivos["licencias.html"]
+
+
+@con_cada_edicion
+def test_solo_la_edicion_completa_trae_la_evaluacion_y_la_guia(edicion, opciones):
+    sitio = edicion(*opciones)
+    archivos = {ruta.name: ruta.read_bytes() for ruta in sitio.rglob("*") if ruta.is_file()}
+    con_el_examen = {nombre for nombre in archivos if b"ornitorrinco" in archivos[nombre]}
+    assert con_el_examen == (set() if opciones else {"evaluacion.html", "indice.js"})
+    reservados = {"docentes.html", "evaluacion.html", "evaluacion_1.png", "Evaluacion_2.png"}
+    assert reservados & set(archivos) == (set() if opciones else reservados)
+    assert "informe_modelo.html" in archivos
+    revisar_enlaces(sitio)
 
 
 @con_cada_edicion
@@ -40,7 +52,7 @@ def test_con_el_dedo_y_sin_servidor_de_la_portada_a_la_notebook(abrir, breve, ed
     pagina.locator(".toc-header-icon").tap()
     pagina.locator(".toc-tree").get_by_text("1.1 ★ Contar").tap()
     expect(pagina.locator("#__toc")).not_to_be_checked()
-    pagina.get_by_text("Resolverlo en la notebook").tap()
+    pagina.get_by_text("Resolverlo en la notebook").first.tap()
     pasos = pagina.locator(".abrir[open]")
     expect(pasos).to_contain_text("(Runtime → Run all), y bajar hasta «1.1 ★ Contar»")
     colab = urlsplit(pasos.get_by_text("Abrir Colab").get_attribute("href"))
@@ -66,7 +78,15 @@ def test_lo_que_escribio_el_docente_se_ve_como_lo_escribio(abrir, clase):
 
 @pytest.mark.parametrize(
     "consulta, pasaje",
-    [("Burn-in", "El burn-in a <b>."), ("periodos SU", "Su período es"), ("a <b>", "El burn-in")],
+    [
+        ("Burn-in", "El burn-in a <b>."),
+        ("periodos SU", "Su período es"),
+        ("a <b>", "El burn-in"),
+        ("burnin", "El burn-in"),
+        ("montecarlo", "Monte Carlo"),
+        ("chi cuadrado", "Monte Carlo"),
+        ("ejercicio 1.2", "1.2 ★ Programar"),
+    ],
 )
 def test_el_buscador_muestra_el_pasaje_y_lleva_a_el(abrir, edicion, consulta, pasaje):
     pagina = abrir((edicion() / "index.html").as_uri(), 1366)
@@ -78,7 +98,7 @@ def test_el_buscador_muestra_el_pasaje_y_lleva_a_el(abrir, edicion, consulta, pa
     expect(pagina.locator(":target")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("consulta", ["noche", "burn-out", "([*\\", "<img src=x>x"])
+@pytest.mark.parametrize("consulta", ["noche", "ESS", "burn-out", "([*\\", "<img src=x>x"])
 def test_el_buscador_no_halla_lo_plegado_ni_lo_que_no_esta(abrir, edicion, consulta):
     pagina = abrir((edicion() / "search.html").as_uri(), 390)
     pagina.get_by_label("Qué buscar").fill(consulta)

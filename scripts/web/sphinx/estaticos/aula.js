@@ -1,92 +1,88 @@
 // El modo aula muestra la lección de a un paso: nada aparece antes de que se lo pida.
 // Con ?aula#ancla empieza allí; con ?solo#ancla muestra solamente ese explorador.
 
-const TITULO = "h1, h2, h3, h4";
 const CODIGO = '[class^="highlight-"], .codigo';
 const ADELANTE = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const ATRAS = ["PageUp", "ArrowLeft", "ArrowUp"];
+const AVANCE_MAXIMO = 0.8; // Un paso más alto que la pantalla se recorre de a esta parte de ella.
 const BARRA = `<nav id="barra" aria-label="Modo aula">
   <button class="boton" name="atras">← Atrás</button>
   <button class="boton" name="adelante">Adelante →</button>
-  <select aria-label="Ir a una sección"></select>
   <span></span>
-  <button class="boton" name="codigo">Código (C)</button>
-  <button class="boton" name="salir">Salir (Esc)</button>
-</nav>`;
+  <button class="boton" name="secciones">Secciones<kbd> (S)</kbd></button>
+  <button class="boton" name="codigo">Código<kbd> (C)</kbd></button>
+  <button class="boton" name="salir">Salir<kbd> (Esc)</kbd></button>
+</nav>
+<dialog id="secciones" aria-label="Ir a una sección"></dialog>`;
+
+// 1 si la tecla avanza, −1 si retrocede y 0 si es otra.
+function sentido(tecla) {
+  if (ADELANTE.includes(tecla)) return 1;
+  return ATRAS.includes(tecla) ? -1 : 0;
+}
 
 function prepararAula(interruptor) {
   document.body.insertAdjacentHTML("beforeend", BARRA);
   const modo = document.documentElement.classList;
   const barra = document.getElementById("barra");
-  const secciones = barra.querySelector("select");
+  const menu = document.getElementById("secciones");
   const bloques = todos("article section > :not(section, span:empty, .botones, .abrir)");
-  let pasos = []; // Cada paso es una lista de bloques que aparecen juntos.
+  const titulos = bloques.filter((bloque) => bloque.matches(TITULO));
+  let pasos = [];
   let actual = 0;
 
-  const indice = (bloque) => bloques.indexOf(bloque);
-  const arriba = (bloque) => bloque.getBoundingClientRect().top;
-  const abajo = () => pasos[actual].at(-1).getBoundingClientRect().bottom;
-  const alto = () => barra.getBoundingClientRect().top - 16;
+  const vistos = () => pasos.slice(0, actual + 1).flat();
+  const ultimo = () => pasos[actual].at(-1);
   const pliegue = () => pasos[actual].find((bloque) => bloque.matches("details"));
+  const alto = () => arriba(barra) - 2 * MARGEN;
+  const estaOculto = (bloque) => bloque.matches(CODIGO) && !modo.contains("con-codigo");
 
-  // Un título va con lo que sigue; un párrafo, con su lista o con lo que anuncian sus dos puntos.
-  function vaCon(anterior, bloque) {
-    if (!anterior || bloque.matches(TITULO)) return false;
-    if (anterior.matches(TITULO)) return true;
-    if (!anterior.matches("p") || anterior.nextElementSibling !== bloque) return false;
-    return bloque.matches("ul, ol") || (/:\s*$/.test(anterior.textContent) && !anterior.matches(".voto"));
-  }
-
-  function repartir(desde) {
-    const oculto = (bloque) => !modo.contains("con-codigo") && bloque.matches(CODIGO);
-    pasos = [];
-    for (const bloque of modo.contains("solo") ? [desde] : bloques.filter((b) => !oculto(b))) {
-      if (vaCon(pasos.at(-1)?.at(-1), bloque)) pasos.at(-1).push(bloque);
-      else pasos.push([bloque]);
-    }
-    ir(pasos.findLastIndex((paso) => indice(paso[0]) <= indice(desde)));
+  // Va al paso de ese bloque o, si está oculto, al anterior.
+  function empezarEn(bloque) {
+    const visibles = modo.contains("solo") ? [bloque] : bloques.filter((otro) => !estaOculto(otro));
+    pasos = repartirEnPasos(visibles);
+    ir(pasos.findLastIndex((paso) => bloques.indexOf(paso[0]) <= bloques.indexOf(bloque)));
   }
 
   function ir(numero) {
     actual = Math.max(0, Math.min(numero, pasos.length - 1));
-    const vistos = pasos.slice(0, actual + 1).flat();
+    const yaVistos = new Set(vistos());
     for (const bloque of bloques) {
-      bloque.classList.toggle("futuro", !vistos.includes(bloque));
+      bloque.classList.toggle("futuro", !yaVistos.has(bloque));
       bloque.classList.toggle("actual", pasos[actual].includes(bloque));
     }
-    secciones.value = vistos.findLast((bloque) => bloque.matches(TITULO))?.id;
-    history.replaceState(null, "", `?${modo.contains("solo") ? "solo" : "aula"}#${pasos[actual][0].id}`);
+    const pedido = modo.contains("solo") ? "solo" : "aula";
+    history.replaceState(null, "", `?${pedido}#${pasos[actual][0].id}`);
     encuadrar();
+
     // Mientras se vea un explorador, Tab lleva a su primer control.
-    const explorador = vistos.findLast((b) => b.matches(".explorador") && arriba(b) >= 0);
+    const explorador = vistos().findLast((bloque) => bloque.matches(".explorador") && arriba(bloque) >= 0);
     const enfocado = explorador ?? document.querySelector("article");
     enfocado.tabIndex = -1;
     enfocado.focus({ preventScroll: true });
     barra.querySelector("span").textContent = ayuda(explorador);
   }
 
-  function ayuda(explorador) {
-    if (pasos[actual].at(-1).matches(".voto")) return "Para votar: el resultado aparece al avanzar.";
-    if (pliegue()) return "Intro abre y cierra el recuadro.";
-    if (explorador) return "Tab elige el deslizador y las flechas lo mueven; Av Pág sigue.";
-    const sigue = bloques[indice(pasos[actual].at(-1)) + 1];
-    if (sigue?.matches(CODIGO) && !modo.contains("con-codigo")) return "Sigue código: C lo muestra.";
-    return actual === pasos.length - 1 ? "Fin de la lección." : "Flechas, Av Pág y Re Pág.";
+  function encuadrar() {
+    if (modo.contains("aula")) encuadrarPaso(pasos[actual], vistos(), alto());
   }
 
-  // Arriba queda todo lo anterior de la sección que quepa entero.
-  function encuadrar() {
-    if (!modo.contains("aula")) return;
-    const vistos = pasos.slice(0, actual + 1).flat();
-    let primero = vistos.indexOf(pasos[actual][0]);
-    while (primero && !vistos[primero].matches(TITULO) && abajo() - arriba(vistos[primero - 1]) < alto()) primero--;
-    scrollBy(0, arriba(vistos[primero]) - 8);
+  function ayuda(explorador) {
+    if (modo.contains("solo")) return "Las flechas mueven el deslizador; Tab pasa a otro control.";
+    if (ultimo().matches(".voto")) return "Para votar: el resultado aparece al avanzar.";
+    if (pliegue()) return "Intro abre y cierra el recuadro.";
+    if (explorador) return "Tab elige el deslizador y las flechas lo mueven; Av Pág sigue.";
+    const siguiente = bloques[bloques.indexOf(ultimo()) + 1];
+    if (siguiente && estaOculto(siguiente)) return "Sigue código: C lo muestra.";
+    return actual === pasos.length - 1 ? "Fin de la lección." : "Flechas, Av Pág y Re Pág.";
   }
 
   // Un control remoto abre las respuestas de un explorador, pero no una pista ni una solución.
   function adelante() {
-    if (abajo() > alto() + 16) scrollBy(0, Math.min(abajo() - alto(), 0.8 * alto()));
-    else if (pliegue()?.open === false && /^\s*Respuesta/.test(pliegue().textContent)) pliegue().open = true;
+    const tapado = abajo(ultimo()) - arriba(barra);
+    const respuestas = pasos[actual].find(sonRespuestas);
+    if (tapado > 0) scrollBy(0, Math.min(tapado + MARGEN, AVANCE_MAXIMO * alto()));
+    else if (respuestas && !respuestas.open) respuestas.open = true;
     else if (actual < pasos.length - 1) ir(actual + 1);
   }
 
@@ -97,16 +93,21 @@ function prepararAula(interruptor) {
 
   function codigo() {
     modo.toggle("con-codigo");
-    repartir(pasos[actual].at(-1));
+    empezarEn(ultimo());
+  }
+
+  function secciones() {
+    const titulo = vistos().findLast((bloque) => bloque.matches(TITULO));
+    menu.showModal();
+    menu.children[titulos.indexOf(titulo)].focus();
   }
 
   function entrar(desde, solo = false) {
     modo.add("aula");
     modo.toggle("solo", solo);
     todos("article img").forEach((imagen) => (imagen.loading = "eager"));
-    todos("article details").forEach((cerrado) => (cerrado.open = false));
-    repartir(desde ?? bloques[0]);
-    if (solo) desde.querySelector("input").focus();
+    todos("article details").forEach((recuadro) => (recuadro.open = false));
+    empezarEn(desde ?? bloques[0]);
   }
 
   function salir() {
@@ -115,45 +116,56 @@ function prepararAula(interruptor) {
     pasos[actual][0].scrollIntoView();
   }
 
-  function alTeclear(evento) {
-    const { key, target } = evento;
-    if (evento.ctrlKey || evento.altKey || evento.metaKey || target.matches("[name=q]")) return;
-    if (!modo.contains("aula")) {
-      if (key.toLowerCase() === "a") entrar(bloques.find((bloque) => arriba(bloque) >= 0));
-      return;
-    }
-    if (key === "Escape") return salir();
-    if (modo.contains("solo")) return;
-    if (target.matches("input") && /^(Arrow|Home|End)/.test(key)) return;
-    if (target.matches("select") && !key.startsWith("Page")) return;
-    if (target.matches("button, summary, a") && [" ", "Enter"].includes(key)) return;
-    if (ADELANTE.includes(key)) {
-      if (!(evento.repeat && pasos[actual].at(-1).matches(".voto"))) adelante();
-    } else if (ATRAS.includes(key)) atras();
+  // Cada una de las funciones «tecla…» devuelve si usó la tecla.
+  function teclaAlLeer({ key }) {
+    if (key.toLowerCase() !== "a") return false;
+    entrar(bloques.find((bloque) => arriba(bloque) >= 0));
+    return true;
+  }
+
+  // Intro, el espacio y Esc quedan para el navegador, que elige o cierra.
+  function teclaEnElMenu({ key, target }) {
+    if (key === " " || !sentido(key)) return false;
+    const vecino = sentido(key) > 0 ? target.nextElementSibling : target.previousElementSibling;
+    vecino?.focus();
+    return true;
+  }
+
+  // Mueve el deslizador elegido o, si no hay ninguno, el primero.
+  function teclaEnUnoSolo({ key, target }) {
+    const entrada = target.matches("input") ? target : ultimo().querySelector("input");
+    if (!sentido(key)) return false;
+    entrada.focus();
+    entrada.parentElement.querySelector(`button[value="${sentido(key)}"]`).click();
+    return true;
+  }
+
+  function teclaEnLaLeccion({ key, target, repeat }) {
+    if (target.matches("input") && /^(Arrow|Home|End)/.test(key)) return false;
+    if (sentido(key) > 0) {
+      const sePasariaLaVotacion = repeat && ultimo().matches(".voto");
+      if (!sePasariaLaVotacion) adelante();
+    } else if (sentido(key) < 0) atras();
     else if (key === "Home") ir(0);
     else if (key === "Enter") pliegue()?.toggleAttribute("open");
     else if (key.toLowerCase() === "c") codigo();
-    else if (key.toLowerCase() === "s") secciones.focus();
-    else return;
-    evento.preventDefault();
+    else if (key.toLowerCase() === "s") secciones();
+    else return false;
+    return true;
   }
 
-  bloques.forEach((bloque, i) => {
-    bloque.id ||= `bloque-${i}`;
-    const opciones = bloque.matches("ul, ol") && bloque.previousElementSibling.matches("p.voto");
-    if (opciones || /^\s*Antes de ejecutar/.test(bloque.textContent)) bloque.classList.add("voto");
-    if (bloque.matches(TITULO)) secciones.add(new Option(bloque.textContent.replace("¶", ""), bloque.id));
-  });
-  for (const [nombre, accion] of Object.entries({ atras, adelante, codigo, salir })) {
-    barra.querySelector(`[name=${nombre}]`).addEventListener("click", accion);
+  function tecla(evento) {
+    const { key, target } = evento;
+    if (evento.ctrlKey || evento.altKey || evento.metaKey || target.matches("[name=q]")) return false;
+    if (!modo.contains("aula")) return teclaAlLeer(evento);
+    if (menu.open) return teclaEnElMenu(evento);
+    if (target.matches("button, summary, a") && [" ", "Enter"].includes(key)) return false;
+    if (key === "Escape") {
+      salir();
+      return true;
+    }
+    return modo.contains("solo") ? teclaEnUnoSolo(evento) : teclaEnLaLeccion(evento);
   }
-  secciones.addEventListener("change", () => {
-    repartir(document.getElementById(secciones.value));
-    secciones.focus(); // Para seguir eligiendo con las flechas.
-  });
-  interruptor.addEventListener("click", () => entrar());
-  addEventListener("keydown", alTeclear);
-  for (const suceso of ["resize", "load", "toggle"]) addEventListener(suceso, encuadrar, suceso === "toggle");
 
   function leerDireccion() {
     const pedido = new URLSearchParams(location.search);
@@ -162,6 +174,31 @@ function prepararAula(interruptor) {
     if (pedido.has("solo") && desde?.matches(".explorador")) entrar(desde, true);
     else if (pedido.has("aula")) entrar(desde);
   }
+
+  bloques.forEach((bloque, i) => {
+    bloque.id ||= `bloque-${i}`;
+    const sonLasOpciones = bloque.matches("p.voto + :is(ul, ol)");
+    if (sonLasOpciones || /^\s*Antes de ejecutar/.test(bloque.textContent)) bloque.classList.add("voto");
+  });
+  for (const titulo of titulos) {
+    const opcion = crear("button", { className: titulo.localName, textContent: titulo.textContent.replace("¶", "") });
+    opcion.addEventListener("click", () => {
+      menu.close();
+      empezarEn(titulo);
+    });
+    menu.append(opcion);
+  }
+  menu.addEventListener("click", () => menu.close()); // También al tocar afuera.
+  for (const [nombre, accion] of Object.entries({ atras, adelante, secciones, codigo, salir })) {
+    barra.querySelector(`[name=${nombre}]`).addEventListener("click", accion);
+  }
+  interruptor.addEventListener("click", () => entrar());
+  addEventListener("keydown", (evento) => {
+    if (tecla(evento)) evento.preventDefault();
+  });
+  addEventListener("resize", encuadrar);
+  addEventListener("load", encuadrar);
+  addEventListener("toggle", encuadrar, { capture: true });
   addEventListener("hashchange", leerDireccion);
   leerDireccion();
 }

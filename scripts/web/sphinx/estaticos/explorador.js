@@ -1,79 +1,108 @@
 // Los cuadros de cada explorador ya están dibujados: aquí solo se elige cuál mostrar.
 
-const VECINOS = [1, -1, 2, -2, 3];
+const SALTOS_A_LOS_VECINOS = [1, -1, 2, -2, 3];
 const MS_POR_CUADRO = 500;
+const CASI_ENTERO = 0.8; // Qué parte de una animación debe verse para que empiece sola.
 
 function activar(explorador) {
   const { controles, cuadros } = JSON.parse(explorador.dataset.cuadros);
   const entradas = todos("input", explorador);
-  const [imagen, angosta, texto, estado] = ["img", "source", "pre", "[role=status]"].map((selector) =>
-    explorador.querySelector(selector),
-  );
-  const llegadas = new Map(); // De cada dirección, su imagen; o null, si no se pudo cargar.
-  let bajando = false;
+  const valores = todos(".mandos b", explorador);
+  const imagen = explorador.querySelector("img");
+  const angosta = explorador.querySelector("source");
+  const texto = explorador.querySelector("pre");
+  const estado = explorador.querySelector("[role=status]");
+  const descargas = new Descargas(dibujar);
 
   const posiciones = () => entradas.map((entrada) => entrada.valueAsNumber);
-  const cuadroEn = (lugares) =>
-    cuadros[lugares.reduce((n, lugar, i) => n * controles[i].valores.length + lugar, 0)];
-  const direccion = (cuadro) => ((angosta && matchMedia(angosta.media).matches && cuadro.angosta) || cuadro).src;
 
-  // El cuadro elegido y, después, los que están a pocos pasos de él.
-  function deseados() {
-    const vecinos = VECINOS.flatMap((salto) =>
-      posiciones().map((_, i, lugares) => lugares.map((lugar, j) => (i === j ? lugar + salto : lugar))),
-    );
-    const existe = (lugares) => lugares.every((lugar, i) => lugar in controles[i].valores);
-    return [posiciones(), ...vecinos].filter(existe).map(cuadroEn).map(direccion);
+  // El último control es el que cambia más rápido.
+  function cuadroEn(lugares) {
+    let numero = 0;
+    lugares.forEach((lugar, i) => (numero = numero * controles[i].valores.length + lugar));
+    return cuadros[numero];
   }
 
-  // De a uno: en una red lenta, los cuadros por los que pasó el dedo no demoran al último.
+  function direccion(cuadro) {
+    const enUnTelefono = angosta && matchMedia(angosta.media).matches;
+    return enUnTelefono && cuadro.angosta ? cuadro.angosta.src : cuadro.src;
+  }
+
+  // Los cuadros a los que se llega moviendo un poco un solo control.
+  function vecinos() {
+    const cercanos = [];
+    for (const salto of SALTOS_A_LOS_VECINOS) {
+      controles.forEach((control, i) => {
+        const lugares = posiciones();
+        lugares[i] += salto;
+        if (lugares[i] in control.valores) cercanos.push(cuadroEn(lugares));
+      });
+    }
+    return cercanos;
+  }
+
   function bajar() {
-    const src = deseados().find((deseado) => deseado && !llegadas.has(deseado));
-    if (bajando || !src) return;
-    bajando = true;
-    const copia = new Image();
-    copia.onload = copia.onerror = ({ type }) => {
-      llegadas.set(src, type === "load" ? copia : null);
-      bajando = false;
-      dibujar();
-      bajar();
-    };
-    copia.src = src;
+    descargas.pedir(direccion(cuadroEn(posiciones())), vecinos().map(direccion));
   }
 
   // Mientras llega la figura, la anterior queda desteñida.
   function dibujar() {
     const cuadro = cuadroEn(posiciones());
-    const copia = cuadro.src ? llegadas.get(direccion(cuadro)) : false;
-    explorador.ariaBusy = copia === undefined ? "true" : null;
-    estado.textContent = copia === null ? "No se pudo cargar la figura: revisar la conexión." : "";
-    if (copia !== undefined) imagen.style.visibility = copia ? "" : "hidden";
-    if (!copia) return;
-    if (angosta) angosta.srcset = (cuadro.angosta ?? cuadro).src;
-    Object.assign(imagen, { src: cuadro.src, alt: cuadro.alt });
+    const src = direccion(cuadro); // Un cuadro sin resultado no tiene.
+    const enCamino = src && !descargas.llego(src) && !descargas.sePerdio(src);
+    explorador.ariaBusy = enCamino ? "true" : null;
+    estado.textContent = descargas.sePerdio(src) ? "No se pudo cargar la figura: revisar la conexión." : "";
+    if (!enCamino) imagen.style.visibility = descargas.llego(src) ? "" : "hidden";
+    if (descargas.llego(src)) {
+      if (angosta) angosta.srcset = (cuadro.angosta ?? cuadro).src;
+      imagen.src = cuadro.src;
+      imagen.alt = cuadro.alt;
+    }
+    bajar();
   }
 
   function rotular() {
     entradas.forEach((entrada, i) => {
       entrada.ariaValueText = controles[i].valores[entrada.value];
-      todos(".mandos b", explorador)[i].textContent = entrada.ariaValueText;
+      valores[i].textContent = entrada.ariaValueText;
     });
   }
 
   function mostrar() {
-    llegadas.forEach((copia, src) => copia || llegadas.delete(src)); // Se reintentan.
     rotular();
     texto.innerHTML = cuadroEn(posiciones()).texto;
+    descargas.reintentar();
     dibujar();
-    bajar();
   }
 
-  rotular();
+  for (const variante of new Set(cuadros.map((cuadro) => cuadro.texto))) {
+    reservarLugar(texto, crear("div", { className: "salida", innerHTML: variante }));
+  }
+  controles.forEach(({ rotulo, valores: variantes }, i) => {
+    for (const variante of variantes) {
+      reservarLugar(valores[i].parentElement, crear("strong", { textContent: `${rotulo}: ${variante}` }));
+    }
+  });
+
+  // En una red lenta, los controles se pueden mover antes de que llegue este guion.
+  const yaMovido = entradas.some((entrada) => entrada.value !== entrada.defaultValue);
+  if (yaMovido) mostrar();
+  else rotular();
   explorador.addEventListener("input", mostrar);
-  new IntersectionObserver((vistas) => vistas.at(-1).isIntersecting && bajar()).observe(explorador);
+  new IntersectionObserver((vistas) => {
+    if (vistas.at(-1).isIntersecting) bajar();
+  }).observe(explorador);
+
   manejar(explorador, entradas);
-  const animada = entradas[controles.findIndex((control) => control.animado)];
-  if (animada) animar(explorador, animada);
+  const animada = entradas.find((_, i) => controles[i].animado);
+  if (animada) animar(explorador, animada, yaMovido);
+}
+
+// Apila, invisible, otro contenido que puede tener el elemento: al cambiarlo, nada se corre.
+function reservarLugar(elemento, variante) {
+  variante.classList.add("reserva");
+  elemento.parentElement.classList.add("pila");
+  elemento.parentElement.append(variante);
 }
 
 function mover(entrada, lugar) {
@@ -81,37 +110,40 @@ function mover(entrada, lugar) {
   entrada.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// El dedo, el ratón y el teclado.
+function traerALaVista(explorador) {
+  explorador.scrollIntoView({ block: "nearest" });
+}
+
+// Solo el teclado desplaza la página: bajo un dedo o un ratón, el toque siguiente caería en otro lado.
 function manejar(explorador, entradas) {
-  const encuadrar = () => explorador.scrollIntoView({ block: "nearest" });
-  explorador.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && encuadrar());
+  explorador.addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible")) traerALaVista(explorador);
+  });
   explorador.querySelector(".reiniciar").addEventListener("click", () => {
     entradas.forEach((entrada) => mover(entrada, entrada.defaultValue));
   });
   for (const entrada of entradas) {
     for (const boton of todos("button", entrada.parentElement)) {
-      boton.addEventListener("click", () => {
-        mover(entrada, entrada.valueAsNumber + Number(boton.value));
-        encuadrar();
-      });
+      boton.addEventListener("click", () => mover(entrada, entrada.valueAsNumber + Number(boton.value)));
     }
     // El navegador cancela el toque cuando resulta ser un desplazamiento de la página.
     let antes;
     entrada.addEventListener("pointerdown", () => (antes = entrada.value));
     entrada.addEventListener("pointercancel", () => mover(entrada, antes));
-    entrada.addEventListener("pointerup", () => setTimeout(encuadrar));
-    entrada.addEventListener("keydown", ({ key }) => /Arrow|Home|End/.test(key) && encuadrar());
+    entrada.addEventListener("keydown", ({ key }) => {
+      if (/Arrow|Home|End/.test(key)) traerALaVista(explorador);
+    });
   }
 }
 
 // Se reproduce una vez al quedar a la vista, y se detiene cuando alguien toca un control.
-function animar(explorador, entrada) {
+function animar(explorador, entrada, yaMovido) {
   const boton = explorador.querySelector(".reproducir");
   let reloj = null;
-  let pendiente = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  let empiezaSola = !yaMovido && !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
   function reproducir(enMarcha) {
-    pendiente = false;
+    empiezaSola = false;
     clearInterval(reloj);
     reloj = enMarcha ? setInterval(avanzar, MS_POR_CUADRO) : null;
     boton.textContent = enMarcha ? "Pausar" : "▶\ufe0e Reproducir";
@@ -124,19 +156,27 @@ function animar(explorador, entrada) {
     if (entrada.value === entrada.max) reproducir(false);
   }
 
-  boton.addEventListener("click", () => reproducir(!reloj));
-  for (const control of todos(".control, .reiniciar", explorador)) {
-    control.addEventListener("click", () => reproducir(false));
-    control.addEventListener("input", ({ isTrusted }) => isTrusted && reproducir(false));
-  }
-  const alVerse = (vistas) => {
-    const { intersectionRatio: visible } = vistas.at(-1);
-    if (visible > 0.8 && pendiente) {
+  function alVerse(vistas) {
+    const visible = vistas.at(-1).intersectionRatio;
+    if (visible >= CASI_ENTERO && empiezaSola) {
       mover(entrada, 0);
       reproducir(true);
-    } else if (visible === 0 && reloj) reproducir(false);
-  };
-  new IntersectionObserver(alVerse, { threshold: [0, 0.85] }).observe(explorador);
+    } else if (visible === 0 && reloj) {
+      reproducir(false);
+    }
+  }
+
+  boton.addEventListener("click", () => {
+    if (!reloj) traerALaVista(explorador);
+    reproducir(!reloj);
+  });
+  for (const control of todos(".control, .reiniciar", explorador)) {
+    control.addEventListener("click", () => reproducir(false));
+    control.addEventListener("input", ({ isTrusted }) => {
+      if (isTrusted) reproducir(false);
+    });
+  }
+  new IntersectionObserver(alVerse, { threshold: [0, CASI_ENTERO] }).observe(explorador);
 }
 
 todos(".explorador").forEach(activar);

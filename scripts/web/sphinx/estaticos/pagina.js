@@ -1,6 +1,7 @@
 // Los retoques de todas las páginas.
 
 const todos = (selector, raiz = document) => [...raiz.querySelectorAll(selector)];
+const crear = (etiqueta, propiedades) => Object.assign(document.createElement(etiqueta), propiedades);
 
 // En un teléfono, tocar una figura la amplía.
 for (const figura of todos(".ancha")) {
@@ -8,11 +9,12 @@ for (const figura of todos(".ancha")) {
 }
 
 // Lo que no cabe a lo ancho avisa que se puede desplazar.
+const PIXELES_DE_TOLERANCIA = 4;
 for (const caja of todos(".formula, .table-wrapper, .salida, .highlight pre, p:has(math)")) {
   const revisar = () => {
     const sobra = caja.scrollWidth - caja.clientWidth;
-    caja.classList.toggle("cortado", sobra > 4);
-    caja.classList.toggle("sigue", sobra - caja.scrollLeft > 4);
+    caja.classList.toggle("cortado", sobra > PIXELES_DE_TOLERANCIA);
+    caja.classList.toggle("sigue", sobra - caja.scrollLeft > PIXELES_DE_TOLERANCIA);
   };
   new ResizeObserver(() => requestAnimationFrame(revisar)).observe(caja);
   caja.addEventListener("scroll", revisar);
@@ -21,7 +23,9 @@ for (const caja of todos(".formula, .table-wrapper, .salida, .highlight pre, p:h
 
 // Los paneles laterales se cierran al elegir un destino.
 for (const enlace of todos(".sidebar-drawer a, .toc-drawer a")) {
-  enlace.addEventListener("click", () => todos(".sidebar-toggle").forEach((p) => (p.checked = false)));
+  enlace.addEventListener("click", () => {
+    for (const panel of todos(".sidebar-toggle")) panel.checked = false;
+  });
 }
 
 // Sin un servidor, el navegador mostraría la notebook en vez de guardarla. Su guion llama a guardar.
@@ -30,9 +34,9 @@ for (const enlace of location.protocol === "file:" ? todos(".descarga") : []) {
     evento.preventDefault();
     window.guardar = (texto) => {
       const href = URL.createObjectURL(new Blob([texto], { type: "application/x-ipynb+json" }));
-      Object.assign(document.createElement("a"), { href, download: enlace.download }).click();
+      crear("a", { href, download: enlace.download }).click();
     };
-    document.head.append(Object.assign(document.createElement("script"), { src: `${enlace.href}.js` }));
+    document.head.append(crear("script", { src: `${enlace.href}.js` }));
   });
 }
 
