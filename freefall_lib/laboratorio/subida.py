@@ -1,13 +1,19 @@
-"""Un botón para subir una tabla de caídas y ver su informe. Sirve con ipywidgets 7 y 8."""
+"""Un botón que recibe una tabla de caídas, la guarda y muestra su informe.
 
+Sirve con ipywidgets 7 y 8.
+"""
+
+import html
 import io
+import re
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import traitlets
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
 from ..figuras.lienzo import Lienzo
 from ..motor.experimento import Experimento
@@ -16,9 +22,11 @@ from .lectura.archivo import MAXIMO_DE_BYTES
 from .lectura.caidas import leer_datos
 
 SI_NO_LLEGA = (
-    "Si al elegir un archivo no aparece aquí su informe, volver a ejecutar esta celda, o copiarlo "
-    'al panel de archivos y escribir ff.informe(ff.leer_datos("nombre.csv")).'
+    "Si al elegir un archivo no aparece su informe, volver a ejecutar esta celda, o copiarlo al "
+    'panel de archivos y escribir ff.informe(ff.leer_datos("nombre.csv")).'
 )
+COPIA = re.compile(r"subida_(?P<numero>\d+)_.*")
+LETRAS_DEL_NOMBRE = 50
 
 
 class Boton(widgets.Box):
@@ -28,12 +36,12 @@ class Boton(widgets.Box):
 
     def __init__(self, al_elegir: Callable, al_llegar: Callable) -> None:
         super().__init__()
-        self._al_elegir, self._al_llegar = al_elegir, al_llegar
-        self.renovar()
+        self._al_elegir = al_elegir
+        self._al_llegar = al_llegar
+        self._poner_un_selector()
         self.observe(self._avisar_la_eleccion, "elegido")
 
-    def renovar(self) -> None:
-        """Pone un selector nuevo: el que envió un archivo demasiado grande queda trabado."""
+    def _poner_un_selector(self) -> None:
         self.selector = widgets.FileUpload(
             description="Subir tabla", accept=".csv,.tsv,.txt,.dat,.xlsx", layout={"width": "14em"}
         )
@@ -41,8 +49,15 @@ class Boton(widgets.Box):
         # Un archivo de más de 10 MB corta la conexión y nunca llega. El navegador copia antes su
         # nombre y su tamaño a `elegido`, que viaja aparte.
         ficha = "metadata" if self.selector.has_trait("metadata") else "value"
-        widgets.jsdlink((self.selector, ficha), (self, "elegido"))
+        self._enlace = widgets.jsdlink((self.selector, ficha), (self, "elegido"))
         self.children = [self.selector]
+
+    def renovar(self) -> None:
+        """Cambia el selector: el que envió un archivo demasiado grande queda trabado."""
+        usados = self._enlace, self.selector
+        self._poner_un_selector()
+        for usado in usados:  # Si quedaran abiertos, al recargar la página repetirían su aviso.
+            usado.close()
 
     def _avisar_la_eleccion(self, _: Any) -> None:
         for archivo in self.elegido or []:
@@ -56,6 +71,10 @@ class Boton(widgets.Box):
             self.renovar()
             self._al_llegar(archivo["name"], bytes(archivo["content"]))
 
+
+class Panel(widgets.VBox):
+    """El botón y, debajo, el informe."""
+
     def __repr__(self) -> str:
         return "[Botón para subir una tabla: aparece al ejecutar la notebook]"
 
@@ -63,13 +82,18 @@ class Boton(widgets.Box):
 class Subida:
     """Guarda en `datos` lo que leyó. También se la puede pasar a `leer_datos`, con opciones."""
 
-    def __init__(self) -> None:
+    def __init__(self, carpeta: str | Path) -> None:
+        self.carpeta = Path(carpeta)
         self.datos: Experimento | None = None
-        self.boton = Boton(self._esperar, self._recibir)
         self._contenido: bytes | None = None
-        # El informe no va en un widget, sino en salidas comunes, que se guardan con la notebook.
-        self._lugares = DisplayHandle(), DisplayHandle()
-        self._salidas = _salidas(SI_NO_LLEGA)
+        self.boton = Boton(self._esperar, self._recibir)
+        # Va en un widget porque, tras recargar la página, una salida común ya no se actualiza.
+        self.pantalla = widgets.HTML()
+
+        copias = _copias(self.carpeta)
+        if copias:
+            ultima = copias[max(copias)]
+            self._informar(f"Último archivo subido: {ultima.as_posix()}", ultima.read_bytes())
 
     def read(self, limite: int | None = None) -> bytes:
         """El contenido del último archivo subido, como lo daría un archivo abierto."""
@@ -78,18 +102,18 @@ class Subida:
         return self._contenido[:limite]
 
     def _ipython_display_(self) -> None:
-        display(self.boton)
-        for lugar, salida in zip(self._lugares, self._salidas):
-            lugar.display(raw=True, **salida)
+        display(Panel([self.boton, self.pantalla]))
+        print(en_renglones(SI_NO_LLEGA))
 
-    def _esperar(self, nombre: str, bytes_: int) -> None:
-        self.datos = self._contenido = None
-        if bytes_ <= MAXIMO_DE_BYTES:
-            self._mostrar(f"Archivo: {nombre}\nLeyendo… {SI_NO_LLEGA}")
+    def _esperar(self, nombre: str, peso: int) -> None:
+        self.datos = None
+        self._contenido = None
+        if peso <= MAXIMO_DE_BYTES:
+            self._mostrar(f"Archivo: {nombre}\nLeyendo…")
             return
         self.boton.renovar()
         self._mostrar(
-            f"Archivo: {nombre}\nSin resultado. Pesa {bytes_ / 1e6:.1f} MB y el límite es de 2 MB. "
+            f"Archivo: {nombre}\nSin resultado. Pesa {peso / 1e6:.1f} MB y el límite es de 2 MB. "
             "Hace falta la tabla de alturas y tiempos, en CSV o xlsx, y no el video."
         )
 
@@ -97,33 +121,66 @@ class Subida:
         self._esperar(nombre, len(contenido))
         if len(contenido) > MAXIMO_DE_BYTES:
             return
-        self._contenido, figura = contenido, None
-        with redirect_stdout(io.StringIO()) as texto:
-            print(f"Archivo: {nombre}")
-            try:
-                self.datos, lienzo = leer_datos(self), Lienzo(2)
-                informe = Informe(self.datos)
-                informe.dibujar(*lienzo.ejes)
-                print(f"\n{informe.texto}")
-                figura = lienzo
-            except ValueError as error:
-                print(f"Sin resultado. {error}")
-                if "=" in str(error) or "_" in str(error):
-                    print("Las opciones van en otra celda: ff.informe(ff.leer_datos(subida, ...))")
-        self._mostrar(texto.getvalue(), figura)
+        try:
+            destino = f"Se guardó como {_guardar(self.carpeta, nombre, contenido).as_posix()}"
+        except OSError:
+            destino = f"No se pudo guardar en «{self.carpeta}»: se pierde al ejecutar esta celda."
+        self._informar(f"Archivo: {nombre}\n{destino}", contenido)
 
-    def _mostrar(self, texto: str, figura: Lienzo | None = None) -> None:
-        self._salidas = _salidas(texto, figura)
-        for lugar, salida in zip(self._lugares, self._salidas):
-            lugar.update(raw=True, **salida)
+    def _informar(self, titulo: str, contenido: bytes) -> None:
+        self._contenido = contenido
+        try:
+            with redirect_stdout(io.StringIO()) as leido:
+                self.datos = leer_datos(contenido)
+            informe = Informe(self.datos)
+            texto = informe.texto
+        except ValueError as error:
+            self._mostrar(
+                f"{titulo}\nSin resultado. {error}\n"
+                "Si hace falta una opción, va en otra celda: ff.informe(ff.leer_datos(subida, ...))"
+            )
+            return
+        lienzo = Lienzo(2)
+        informe.dibujar(*lienzo.ejes)
+        self._mostrar(
+            f"{titulo}\n{leido.getvalue()}\n{texto}\n\nEsto no se guarda con la notebook. Para "
+            "entregarlo, ejecutar en otra celda ff.informe(subida.datos).",
+            lienzo,
+        )
+
+    def _mostrar(self, texto: str, lienzo: Lienzo | None = None) -> None:
+        renglones = html.escape(en_renglones(texto))
+        pagina = f'<pre style="line-height: 1.3; overflow-x: auto">{renglones}</pre>'
+        if lienzo:
+            imagen, _ = lienzo.para_jupyter()
+            pagina += (
+                f'<img src="data:image/png;base64,{imagen["image/png"]}" width="{lienzo.ancho}" '
+                f'style="max-width: 100%" alt="{html.escape(lienzo.descripcion())}">'
+            )
+        self.pantalla.value = pagina
 
 
-def subir_datos() -> Subida:
-    """El botón. Al subir un archivo muestra qué entendió, el informe y los residuos."""
-    return Subida()
+def subir_datos(carpeta: str | Path = "subidas") -> Subida:
+    """El botón. Guarda en `carpeta` cada archivo subido, y muestra el informe del último."""
+    return Subida(carpeta)
 
 
-def _salidas(texto: str, figura: Lienzo | None = None) -> list[dict[str, Any]]:
-    """El texto y la figura, como se los envía a Jupyter."""
-    imagen, metadatos = figura.para_jupyter() if figura else ({"text/plain": ""}, {})
-    return [{"obj": {"text/plain": en_renglones(texto)}}, {"obj": imagen, "metadata": metadatos}]
+def _copias(carpeta: Path) -> dict[int, Path]:
+    """Los archivos subidos hasta ahora, cada uno bajo su número de orden."""
+    copias = {}
+    for ruta in carpeta.glob("*"):
+        copia = COPIA.fullmatch(ruta.name)
+        if copia and ruta.is_file():
+            copias[int(copia["numero"])] = ruta
+    return copias
+
+
+def _guardar(carpeta: Path, nombre: str, contenido: bytes) -> Path:
+    """Lo escribe con un número nuevo, de modo que nunca reemplaza a otro."""
+    carpeta.mkdir(parents=True, exist_ok=True)
+    numero = max(_copias(carpeta), default=0) + 1
+    nombre_valido = re.sub(r"[^\w.-]", "_", nombre)[-LETRAS_DEL_NOMBRE:]
+    ruta = carpeta / f"subida_{numero}_{nombre_valido}"
+    with ruta.open("xb") as archivo:  # Con «x», falla si ya existe.
+        archivo.write(contenido)
+    return ruta

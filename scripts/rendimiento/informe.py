@@ -16,9 +16,11 @@ PRIMERA_SEMILLA = 100_000  # Lejos de las que usan las pruebas.
 
 def juzgar(lab: Laboratorio, semilla: int) -> dict[str, float]:
     """Lo que dice el informe de un laboratorio, frente a la verdad."""
-    (datos, malas), comienzo = lab.medir(semilla), time.process_time()
+    datos, malas = lab.medir(semilla)
+    comienzo = time.process_time()
     informe = Informe(datos, **lab.declarados)
-    (bajo, alto), texto = informe.g.intervalo, informe.texto
+    bajo, alto = informe.g.intervalo
+    texto = informe.texto
     paso = re.search(r"pasos de ([\d.]+) ms", texto)
     return {
         "Medio ancho": (alto - bajo) / 2,
@@ -28,7 +30,8 @@ def juzgar(lab: Laboratorio, semilla: int) -> dict[str, float]:
         "Aparta las malas": bool(malas) and malas <= set(informe.apartados),
         "Discrepan": "Alturas: discrepan" in texto,
         "Atención": "Atención:" in texto,
-        "Retardo": "distinto de cero" in texto,
+        "Corrimiento": "Corrimiento:" in texto,
+        "No separa": "no separan g del retardo" in texto,
         "Paso falso": paso is not None and abs(float(paso[1]) / 1000 / lab.paso - 1) > 0.05,
         "Aviso": "Aviso:" in texto,
     }
@@ -59,7 +62,8 @@ def comprobar_las_causas() -> None:
         objetadas = {}
         for i, (causa, defecto) in enumerate(CAUSAS.items()):
             declarados = montaje.declarados | defecto.get("declarados", {})
-            texto = Informe(replace(montaje, **defecto)(PRIMERA_SEMILLA - i), **declarados).texto
+            con_el_defecto = replace(montaje, **defecto)
+            texto = Informe(con_el_defecto(PRIMERA_SEMILLA - i), **declarados).texto
             if "Atención:" in texto:
                 objetadas[causa] = causa in texto.partition("Supuestos:")[0]
         faltan = [causa for causa, figura in objetadas.items() if not figura]
@@ -67,6 +71,8 @@ def comprobar_las_causas() -> None:
 
 
 if __name__ == "__main__":
-    calibrar(int(sys.argv[1]) if len(sys.argv) > 1 else 100, sys.argv[2:] or list(LABORATORIOS))
-    if not sys.argv[2:]:
+    cantidad = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+    nombres = sys.argv[2:]
+    calibrar(cantidad, nombres or list(LABORATORIOS))
+    if not nombres:
         comprobar_las_causas()

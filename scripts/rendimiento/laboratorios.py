@@ -8,7 +8,8 @@ import numpy as np
 import freefall_lib as ff
 
 G = 9.81
-VIDEO, CRONOMETRO = np.linspace(0.2, 2, 5), np.linspace(0.5, 2.5, 5)
+VIDEO = np.linspace(0.2, 2, 5)
+CRONOMETRO = np.linspace(0.5, 2.5, 5)
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,15 @@ class Laboratorio:
 
     def medir(self, semilla: int) -> tuple[ff.Experimento, set[int]]:
         """Las mediciones, y las posiciones de las que están mal anotadas."""
-        azar, n = np.random.default_rng(semilla), len(self.alturas)
+        azar = np.random.default_rng(semilla)
         # Cada grupo elige alturas algo distintas, o el reloj redondearía siempre igual.
-        anotadas = (self.alturas * azar.uniform(0.95, 1.05, n)).round(3)
+        anotadas = (self.alturas * azar.uniform(0.95, 1.05, len(self.alturas))).round(3)
         reales = azar.normal(anotadas / self.escala + self.dh, self.cinta).repeat(self.veces)
         ideales = ff.tiempo_de_caida(reales, self.g, self.t0, self.h0, self.k)
         pasos = (azar.normal(self.marcha * ideales, self.ruido) / self.paso).round()
-        tiempos, alturas = self.paso * np.maximum(pasos, 1), anotadas.repeat(self.veces)
+        tiempos = self.paso * np.maximum(pasos, 1)
+        alturas = anotadas.repeat(self.veces)
+
         malas = azar.choice(len(tiempos), self.erratas, replace=False)
         tiempos[malas] += azar.choice([-1, 1], len(malas)) * azar.uniform(0.05, 0.15, len(malas))
         if self.altura_mal:
@@ -75,6 +78,7 @@ LABORATORIOS = {
     "Fotopuertas, h0 declarado": Laboratorio(
         VIDEO / 2, 3, 5e-4, 1e-5, h0=0.007, declarados={"h0": (0, 0.03), "dh": 0}
     ),
+    "Fotopuertas, h0 sin declarar": Laboratorio(VIDEO / 2, 3, 5e-4, 1e-5, h0=0.01),
 }
 
 # Cada causa que el informe puede nombrar, con sus palabras, y un defecto que la provoca.

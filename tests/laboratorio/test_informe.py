@@ -12,11 +12,8 @@ from scipy import stats
 
 import freefall_lib as ff
 from freefall_lib.laboratorio import erratas
-from freefall_lib.laboratorio.errores_comunes import (
-    PorAltura,
-    modelo_del_laboratorio,
-    paso_del_reloj,
-)
+from freefall_lib.laboratorio.alturas import PorAltura, paso_del_reloj
+from freefall_lib.laboratorio.errores_comunes import modelo_del_laboratorio
 from freefall_lib.laboratorio.informe import Informe
 from scripts.rendimiento.laboratorios import CAUSAS, LABORATORIOS, G, Laboratorio
 
@@ -138,7 +135,6 @@ def test_lecturas_identicas_son_un_reloj_grueso():
 def test_dice_hacia_donde_falla_g_y_la_causa_esta_en_la_lista(causa, lado, declarados):
     texto = Informe(replace(SIN_REPETIR, **CAUSAS[causa])(0), **declarados).texto
     assert f"g da más {lado}" in texto and causa in texto.partition("Supuestos")[0]
-    assert "distinto de cero" not in texto
 
 
 def test_con_una_sola_altura_anotarla_de_mas_sube_g():
@@ -149,7 +145,7 @@ def test_con_una_sola_altura_anotarla_de_mas_sube_g():
 def test_unas_alturas_corridas_no_pasan_por_un_retardo_y_declararlas_las_corrige():
     lab = replace(SIN_REPETIR, ruido=0.001, dh=-0.02)
     libre, declarado = Informe(lab(0)), Informe(lab(0), dh=-0.02)
-    assert abs(libre.g.media - G) < 3 * libre.g.desvio and "distinto de cero" not in libre.texto
+    assert abs(libre.g.media - G) < 3 * libre.g.desvio and "Corrimiento" not in libre.texto
     assert abs(declarado.g.media - G) < 3 * declarado.g.desvio < 1.5 * libre.g.desvio
     promesa = re.search(r"±([\d.]+) al medir dh", libre.texto)
     assert declarado.g.desvio == pytest.approx(float(promesa[1]), rel=0.4)
@@ -157,11 +153,39 @@ def test_unas_alturas_corridas_no_pasan_por_un_retardo_y_declararlas_las_corrige
 
 
 @pytest.mark.parametrize(
-    "t0, declarados, lo_afirma", [(-0.02, {}, False), (-0.02, {"dh": 0}, True), (0.15, {}, True)]
+    "lab", [LABORATORIOS["Fotopuertas, h0 sin declarar"], replace(SIN_REPETIR, t0=0.15)]
 )
-def test_afirma_un_retardo_solo_si_no_lo_explican_las_alturas(t0, declarados, lo_afirma):
-    texto = Informe(replace(SIN_REPETIR, t0=t0)(2), **declarados).texto
-    assert ("distinto de cero" in texto) == lo_afirma, texto
+def test_de_un_corrimiento_no_elige_la_causa_ni_aconseja_fijar_el_retardo(lab):
+    texto = Informe(lab(2)).texto
+    assert all(causa in texto for causa in ["Corrimiento:", "(t0)", "(h0)", "(k)", "(dh)"])
+    assert "Retardo:" not in texto and "al medir" not in texto
+
+
+@pytest.mark.parametrize("alturas, dh", [([1.5], 0), ([1.5, 1.52], -0.1)])
+def test_si_no_separa_g_del_retardo_empieza_por_decirlo(alturas, dh):
+    h = np.resize(alturas, 10)
+    t = np.array([0.61, 0.55, 0.66, 0.58, 0.63, 0.69, 0.57, 0.60, 0.64, 0.59])
+    texto = Informe(ff.Experimento(h, t), dh=dh).texto
+    assert texto.startswith("Estos datos no separan g del retardo") and "90 %" not in texto
+
+    g, desvio = map(float, re.search(r"g sería ([\d.]+) ± ([\d.]+)", texto).groups())
+    cambio = float(re.search(r"sumarle unos ([\d.]+)", texto)[1])
+    sin_retardo, con_10_ms = (2 * (h.mean() + dh) / (t.mean() - t0) ** 2 for t0 in (0, 0.01))
+    assert g == pytest.approx(sin_retardo, abs=0.06)
+    assert desvio == pytest.approx(2 * g * stats.sem(t) / t.mean(), rel=0.3)
+    assert cambio == pytest.approx(con_10_ms - sin_retardo, rel=0.06)
+
+
+def test_una_sola_altura_da_un_resultado_si_se_declara_el_retardo():
+    datos = LABORATORIOS["Una altura, retardo de 60 ms"](0)
+    informe = Informe(datos, t0=torch.distributions.Normal(0.06, 0.01))
+    bajo, alto = informe.ajuste.resumen("g", nivel=0.99).intervalo
+    assert informe.texto.startswith("g = ") and bajo < G < alto
+
+
+def test_unas_alturas_tan_bajas_que_dh_puede_anularlas():
+    informe = Informe(Laboratorio(np.linspace(0.02, 0.5, 8), 1, 0.001)(0))
+    assert abs(informe.g.media - G) < 3 * informe.g.desvio < 1.5
 
 
 def test_mil_alturas_convergen():
