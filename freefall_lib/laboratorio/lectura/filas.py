@@ -1,12 +1,13 @@
 """Decide qué filas de una tabla son mediciones, y las deja todas del mismo largo."""
 
 import re
+from collections import Counter
 from typing import Any
 from unicodedata import normalize
 
 from .archivo import DEMASIADO, MAXIMO_DE_CELDAS, MAXIMO_DE_COLUMNAS
 from .celdas import NUMERO, cantidad, claves, es_hueco, simplificar, tiene_cifras
-from .nombres import RESUMENES
+from .nombres import CUENTA, GRUPO, RESUMENES
 from .tabla import Fila, Tabla, enumerar
 
 COMENTARIO = re.compile(r"#( |$|\d+[.,])|```")
@@ -78,7 +79,8 @@ def _exigir_mediciones(tabla: Tabla) -> None:
     if not any(cantidad(celda) for fila in tabla.filas for celda in fila.celdas):
         raise tabla.rechazo("No hay mediciones: cada número va solo en su celda, bajo un nombre.")
 
-    dudosas = _con_un_rotulo(tabla.filas) | _subtitulos(tabla.filas) | _distintas(tabla.filas)
+    anonimas = _sin_nombres_de_grupo(tabla)
+    dudosas = _con_un_rotulo(anonimas) | _distintas(anonimas) | _subtitulos(tabla.filas)
     dudosas -= tabla.conservadas
     if dudosas:
         raise tabla.rechazo(
@@ -88,6 +90,20 @@ def _exigir_mediciones(tabla: Tabla) -> None:
             "Otra tabla u otra altura se lee aparte.",
             *sorted(dudosas),
         )
+
+
+def _sin_nombres_de_grupo(tabla: Tabla) -> list[Fila]:
+    """Las filas, con un número en lugar del nombre de cada grupo, que podría parecer un rótulo."""
+    filas = [Fila(linea, list(celdas)) for linea, celdas in tabla.filas]
+    for j, nombre in enumerate(tabla.nombres):
+        if not GRUPO.fullmatch(nombre):
+            continue
+        con_grupo = [celdas for _, celdas in filas if j < len(celdas) and celdas[j]]
+        veces = Counter(celdas[j] for celdas in con_grupo)
+        for celdas in con_grupo:
+            if veces[celdas[j]] > 1 and not CUENTA.match(simplificar(celdas[j])):
+                celdas[j] = "0"
+    return filas
 
 
 def _textos(celdas: list[str]) -> list[str]:

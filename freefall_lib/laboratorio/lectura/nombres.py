@@ -28,6 +28,9 @@ RESUMENES = (
 # En una columna llamada así, «1.1» y «1.10» son dos nombres distintos.
 GRUPO = re.compile(r"(n\S* (de )?)?(grupo|equipo)", re.IGNORECASE)
 
+# Allí un nombre repetido es el de un grupo, como «Max y Sofía», salvo que empiece con una cuenta.
+CUENTA = re.compile(r"(promedios?|prom|media(na)?s?|mean|average|total(es)?|desv\w*|std)\b")
+
 
 class Unidad(NamedTuple):
     """Una unidad de altura o de tiempo."""

@@ -135,6 +135,18 @@ def test_los_grupos_conservan_su_escritura_y_los_ausentes_su_fila():
     assert tabla["t"].isna().tolist() == [False, False, True, True]
 
 
+@pytest.mark.parametrize("nombre", ["Max y Sofía", "Máximo", "Prometeo", "Los Totales", "Ana"])
+def test_un_grupo_puede_llamarse_como_una_cuenta(nombre):
+    tabla = ff.leer_tabla(f"grupo;h;t\n1;1;0,45\n2;1;0,46\n{nombre};1;0,44\n{nombre};2;0,64")
+    assert tabla["grupo"].tolist() == ["1", "2", nombre, nombre]
+
+
+@pytest.mark.parametrize("filas", ["Máximo;2;0,64", "Promedio;1;0,45\nPromedio;2;0,64"])
+def test_una_cuenta_no_pasa_por_un_grupo(filas):
+    with pytest.raises(ValueError, match="No se sabe si hay una medición en la línea 4"):
+        ff.leer_tabla(f"grupo;h;t\nA;1;0,45\nA;2;0,64\n{filas}")
+
+
 def test_dos_masas_de_tracker_dan_nombres_distintos():
     texto = "#multi:\n\tmasa A\t\tmasa B\t\t\nt\tx\ty\tx\ty\t\n0\t1\t2\t3\t4\n0,1\t\t\t5\t6"
     tabla = ff.leer_tabla(texto)
