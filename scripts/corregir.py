@@ -110,6 +110,8 @@ def _resumir(
     corrector: Corrector, notas: dict[str, Veredicto], veredictos: list[Veredicto]
 ) -> None:
     print(f"Se comparó: {', '.join(corrector.clave.columnas)}.")
+    if len(corrector.clave.medias) == 1:
+        print("Esta clave solo sirve para la primera parte del ejercicio 2.6.")
     cantidades = Counter(nota.resultado for nota in notas.values())
     for resultado in COLORES:
         if cantidades[resultado]:

@@ -4,6 +4,7 @@ Un nombre parecido no alcanza para acusar: si puede ser el de quien recibió el 
 Cada estudiante se identifica aquí por el archivo que le tocó.
 """
 
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -68,9 +69,12 @@ def _ordenes(nombre: tuple[str, ...]) -> set[str]:
 def _parecidos(rotulo: tuple[str, ...], nombres: dict[str, tuple[str, ...]]) -> dict[str, set[str]]:
     """Qué palabras comparte cada uno con el rótulo, si nadie comparte esas mismas y alguna más."""
     comunes = {archivo: set(rotulo) & set(nombre) for archivo, nombre in nombres.items()}
-    comunes = {archivo: suyas for archivo, suyas in comunes.items() if any(map(str.isalpha, suyas))}
+    # No distingue a nadie un número suelto, ni una palabra que lleva la mayoría de la clase.
+    veces = Counter(palabra for suyas in comunes.values() for palabra in suyas)
+    mitad = max(1, len(nombres) / 2)
+    distintivas = {palabra for palabra in veces if palabra.isalpha() and veces[palabra] <= mitad}
     return {
         archivo: suyas
         for archivo, suyas in comunes.items()
-        if not any(suyas < otras for otras in comunes.values())
+        if suyas & distintivas and not any(suyas < otras for otras in comunes.values())
     }

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,12 +11,15 @@ import openpyxl
 from bs4 import UnicodeDammit
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
 from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.worksheet.worksheet import Worksheet
 
 MAXIMO_DE_MB = 50
 MAXIMO_DE_FILAS = 10_000
 INICIO_DE_UN_ZIP = b"PK\x03\x04"  # Un xlsx es un zip.
 OTRO_FORMATO = "No es un texto ni una planilla xlsx. No se leen pdf, docx, xls, ods, zip ni fotos."
-MENOR_ANCHO, MAYOR_ANCHO = 10, 60  # De una columna, en caracteres.
+MENOR_ANCHO, MAYOR_ANCHO = 12, 55  # De una columna, en caracteres.
+MARGEN = 3
+ALTO_DE_UN_RENGLON = 15  # En puntos.
 
 
 class Fila(NamedTuple):
@@ -113,13 +117,7 @@ def escribir(ruta: Path, hojas: dict[str, Sequence[Sequence[Valor]]]) -> None:
         for i, fila in enumerate(filas, start=1):
             for j, valor in enumerate(fila, start=1):
                 _llenar(hoja.cell(i, j), valor)
-        for titulo, *celdas in hoja.columns:
-            titulo.font = Font(bold=True)
-            largo = max((len(str(celda.value)) for celda in celdas), default=0)
-            ancho = min(max(largo, MENOR_ANCHO), MAYOR_ANCHO) + 3
-            hoja.column_dimensions[titulo.column_letter].width = ancho
-        hoja.freeze_panes = "B2"
-        hoja.auto_filter.ref = hoja.dimensions
+        _dar_formato(hoja)
     with ruta.open("xb") as archivo:
         libro.save(archivo)
 
@@ -137,3 +135,20 @@ def _llenar(celda: Cell, valor: Valor) -> None:
     elif valor is not None:
         celda.value = valor
         celda.number_format = "0.000"
+
+
+def _dar_formato(hoja: Worksheet) -> None:
+    """Fija también el alto de cada fila, porque LibreOffice no lo ajusta solo al abrirla."""
+    anchos = []
+    for titulo, *celdas in hoja.columns:
+        titulo.font = Font(name=titulo.font.name, size=titulo.font.size, bold=True)
+        largo = max((len(str(celda.value)) for celda in celdas), default=0)
+        anchos.append(min(max(largo, MENOR_ANCHO), MAYOR_ANCHO))
+        hoja.column_dimensions[titulo.column_letter].width = anchos[-1] + MARGEN
+
+    for numero, fila in enumerate(hoja.values, start=1):
+        renglones = [len(textwrap.wrap(str(valor), ancho)) for valor, ancho in zip(fila, anchos)]
+        hoja.row_dimensions[numero].height = ALTO_DE_UN_RENGLON * max(1, *renglones)
+
+    hoja.freeze_panes = "B2"
+    hoja.auto_filter.ref = hoja.dimensions

@@ -161,6 +161,14 @@ def test_sin_un_nombre_entero_no_se_acusa(entregar, linea):
     assert len(entregas) == len(filas)
 
 
+def test_una_palabra_que_llevan_todos_no_identifica_a_nadie(entregar, linea, comision):
+    (comision / "reparto.xlsx").unlink()
+    escribir_reparto(comision, ["Estudiante 1", "Estudiante 2", "Estudiante 3"], ARCHIVOS)
+    filas = ["Estudiante;Línea", f"Estudiante 1;{linea(1)}", f"Estudiante 2;{linea(1)}"]
+    notas, _ = entregar({"respuestas.csv": "\n".join(filas)})
+    assert resultados(notas) == ["Aprobada", "Usó otro archivo", "No entregó"]
+
+
 def test_sin_lista_un_archivo_repetido_o_ilegible_se_revisa(entregar, linea, comision):
     (comision / "reparto.xlsx").unlink()
     rota = "datos_03.csv,no me dio"

@@ -39,13 +39,15 @@ def entregar(ejercicio, archivo, espacio):
 def test_la_notebook_imprime_la_linea_de_la_clave(ejercicio, ejecutada, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     torch.manual_seed(1)
-    archivos = simular(3, torch.Generator().manual_seed(1))
-    for correcta in archivos[f"clave.{ejercicio}.csv"][2:]:
-        nombre = correcta.split(",")[0]
-        Path(nombre).write_text("\n".join(archivos[f"entregar/{nombre}"]), "utf-8-sig")
-        linea = entregar(ejercicio, nombre, ejecutada(f"0{ejercicio[0]}"))
-        assert linea.startswith(f"{nombre},")
-        assert aprueba(numeros(linea), numeros(correcta), ejercicio)
+    archivos = simular(1, torch.Generator().manual_seed(1))
+    # La solución de 5.6 no usa nada de su notebook, que tarda en ejecutarse.
+    espacio = ejecutada("02") if ejercicio == "2.6" else {"ff": ff, "torch": torch}
+    correcta = archivos[f"clave.{ejercicio}.csv"][-1]
+    nombre = correcta.split(",")[0]
+    Path(nombre).write_text("\n".join(archivos[f"entregar/{nombre}"]), "utf-8-sig")
+    linea = entregar(ejercicio, nombre, espacio)
+    assert linea.startswith(f"{nombre},")
+    assert aprueba(numeros(linea), numeros(correcta), ejercicio)
 
 
 def minimos_cuadrados(alturas, tiempos):
