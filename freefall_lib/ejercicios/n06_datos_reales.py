@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from math import log
 
+from torch import Tensor
+
 from .cotejo import cotejar, prueba, vector
 from .gaussianas import ERRORES_DE_LA_CAIDA, caida
 
@@ -10,7 +12,12 @@ from .gaussianas import ERRORES_DE_LA_CAIDA, caida
 @prueba
 def tiempo_con_h0(f: Callable) -> None:
     def entre_puertas(formula: Callable) -> Callable:
-        return lambda alturas, g, h0: formula(g, alturas + h0) - formula(g, vector(h0))
+        """`formula` da el tiempo de una caída desde el reposo."""
+
+        def tiempo(alturas: Tensor, g: float, h0: float) -> Tensor:
+            return formula(g, alturas + h0) - formula(g, vector(h0))
+
+        return tiempo
 
     casos = [(vector(0.4, 0.9, 2.2), 9.0, 0.05), (vector(0.7, 1.5), 1.6, 0.3)]
     errores = {
@@ -19,7 +26,8 @@ def tiempo_con_h0(f: Callable) -> None:
         "Se restan dos tiempos, no dos alturas.": lambda h, g, h0: caida(g, h - h0),
         "La velocidad no es constante: sigue acelerando.": lambda h, g, h0: h / (2 * g * h0) ** 0.5,
     }
-    errores |= {pista: entre_puertas(mala) for pista, mala in ERRORES_DE_LA_CAIDA.items()}
+    for pista, mala in ERRORES_DE_LA_CAIDA.items():
+        errores[pista] = entre_puertas(mala)
     formula = "el tiempo de caer h + h0 menos el de caer h0"
     cotejar(f, entre_puertas(caida), casos, errores, formula=formula)
 
@@ -27,10 +35,20 @@ def tiempo_con_h0(f: Callable) -> None:
 @prueba
 def probabilidades(f: Callable) -> None:
     def restando(cuanto: Callable) -> Callable:
-        return lambda z: (z - cuanto(z)).exp() / (z - cuanto(z)).exp().sum()
+        """`cuanto` dice qué se les resta a los logaritmos antes de la exponencial."""
 
-    logaritmos = [900, 902, 897], [-1.5, 0.5], [-903, -901, -900.4]
-    dispares = [-60, 900, 899, -80, -50, -70, -90, -40]  # Solo sirve restar uno de los mayores.
+        def normalizar(logaritmos: Tensor) -> Tensor:
+            evidencias = (logaritmos - cuanto(logaritmos)).exp()
+            return evidencias / evidencias.sum()
+
+        return normalizar
+
+    casos = [
+        (vector(900, 902, 897),),
+        (vector(-1.5, 0.5),),
+        (vector(-903, -901, -900.4),),
+        (vector(-60, 900, 899, -80, -50, -70, -90, -40),),  # Solo sirve restar uno de los mayores.
+    ]
     errores = {
         "La exponencial desborda: antes hay que restar el máximo.": restando(lambda z: 0),
         "La exponencial desborda: hay que restar el máximo, y no otro valor.": restando(min),
@@ -40,6 +58,5 @@ def probabilidades(f: Callable) -> None:
         "El máximo se resta; no se divide por él.": lambda z: (z / z.max()).softmax(0),
         "Va exp, y no 10 **: los logaritmos son naturales.": lambda z: (log(10) * z).softmax(0),
     }
-    casos = [(vector(*z),) for z in (*logaritmos, dispares)]
     formula = "exp(logaritmo − máximo), dividido por su suma"
     cotejar(f, lambda log_evidencias: log_evidencias.softmax(0), casos, errores, formula=formula)

@@ -79,8 +79,9 @@ def _exigir_mediciones(tabla: Tabla) -> None:
     if not any(cantidad(celda) for fila in tabla.filas for celda in fila.celdas):
         raise tabla.rechazo("No hay mediciones: cada número va solo en su celda, bajo un nombre.")
 
-    anonimas = _sin_nombres_de_grupo(tabla)
-    dudosas = _con_un_rotulo(anonimas) | _distintas(anonimas) | _subtitulos(tabla.filas)
+    # Una fila no es dudosa si solo llama la atención por el nombre de su grupo.
+    dudosas = _llamativas(tabla.filas) & _llamativas(_sin_nombres_de_grupo(tabla))
+    dudosas |= _subtitulos(tabla.filas)
     dudosas -= tabla.conservadas
     if dudosas:
         raise tabla.rechazo(
@@ -90,6 +91,10 @@ def _exigir_mediciones(tabla: Tabla) -> None:
             "Otra tabla u otra altura se lee aparte.",
             *sorted(dudosas),
         )
+
+
+def _llamativas(filas: list[Fila]) -> set[int]:
+    return _con_un_rotulo(filas) | _distintas(filas)
 
 
 def _sin_nombres_de_grupo(tabla: Tabla) -> list[Fila]:
