@@ -4,7 +4,6 @@ Un nombre parecido no alcanza para acusar: si puede ser el de quien recibió el 
 Cada estudiante se identifica aquí por el archivo que le tocó.
 """
 
-from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -42,7 +41,12 @@ def identificar(entrega: Entrega, reparto: dict[str, str]) -> Autoria:
         return Autoria(mejores, con_nombre_entero=True)
 
     parecidos = _parecidos(sum(rotulos, ()), nombres)
-    return Autoria([entrega.archivo] if entrega.archivo in parecidos else list(parecidos))
+    posibles = [
+        archivo
+        for archivo, comunes in parecidos.items()
+        if any(_distingue(palabra, nombres) for palabra in comunes)
+    ]
+    return Autoria([entrega.archivo] if entrega.archivo in posibles else posibles)
 
 
 @cache
@@ -69,12 +73,15 @@ def _ordenes(nombre: tuple[str, ...]) -> set[str]:
 def _parecidos(rotulo: tuple[str, ...], nombres: dict[str, tuple[str, ...]]) -> dict[str, set[str]]:
     """Qué palabras comparte cada uno con el rótulo, si nadie comparte esas mismas y alguna más."""
     comunes = {archivo: set(rotulo) & set(nombre) for archivo, nombre in nombres.items()}
-    # No distingue a nadie un número suelto, ni una palabra que lleva la mayoría de la clase.
-    veces = Counter(palabra for suyas in comunes.values() for palabra in suyas)
-    mitad = max(1, len(nombres) / 2)
-    distintivas = {palabra for palabra in veces if palabra.isalpha() and veces[palabra] <= mitad}
+    comunes = {archivo: suyas for archivo, suyas in comunes.items() if suyas}
     return {
         archivo: suyas
         for archivo, suyas in comunes.items()
-        if suyas & distintivas and not any(suyas < otras for otras in comunes.values())
+        if not any(suyas < otras for otras in comunes.values())
     }
+
+
+def _distingue(palabra: str, nombres: dict[str, tuple[str, ...]]) -> bool:
+    """No distingue a nadie un número suelto, ni una palabra que lleva la mayoría de la clase."""
+    la_llevan = sum(palabra in nombre for nombre in nombres.values())
+    return palabra.isalpha() and la_llevan <= max(1, len(nombres) / 2)

@@ -40,8 +40,9 @@ def test_la_notebook_imprime_la_linea_de_la_clave(ejercicio, ejecutada, tmp_path
     monkeypatch.chdir(tmp_path)
     torch.manual_seed(1)
     archivos = simular(1, torch.Generator().manual_seed(1))
-    # La solución de 5.6 no usa nada de su notebook, que tarda en ejecutarse.
-    espacio = ejecutada("02") if ejercicio == "2.6" else {"ff": ff, "torch": torch}
+    # Es todo lo que la solución de 5.6 usa de su notebook, que tarda en ejecutarse.
+    de_la_5 = {"ff": ff, "torch": torch, "promedio": lambda tiempos: tiempos.mean(dim=-1)}
+    espacio = ejecutada("02") if ejercicio == "2.6" else de_la_5
     correcta = archivos[f"clave.{ejercicio}.csv"][-1]
     nombre = correcta.split(",")[0]
     Path(nombre).write_text("\n".join(archivos[f"entregar/{nombre}"]), "utf-8-sig")
