@@ -10,7 +10,6 @@ dependencies:
   - scipy>=1.13
   - openpyxl>=3.1
   - beautifulsoup4>=4.12
-  - scipy>=1.13
   - tqdm>=4.66
   - pip
   - pip:

@@ -1,4 +1,4 @@
-"""El curso en los entornos que construye .ci/run en lugar de Colab y de Binder."""
+"""El curso en los entornos que construye .ci/conda en lugar de Colab y de Binder."""
 
 import json
 import os
@@ -16,7 +16,6 @@ from scripts.notebooks import NOTEBOOKS, RAIZ, escribir, fuente, leer
 from tests.conftest import copiar_el_curso
 from tests.plataformas.conducir import AL_FINAL
 
-COLAB, BINDER = (RAIZ / ".ci/entornos" / nombre / "bin/python" for nombre in ("colab", "binder"))
 # Binder garantiza 450 MB y presta hasta 2 GB. De las optativas se mide la que más ocupa.
 MEMORIA_EN_MB = dict.fromkeys(NOTEBOOKS[:5], 450) | {NOTEBOOKS[6]: 1000}
 
@@ -42,22 +41,30 @@ def instalados(python):
     return set(correr(python, "-m", "pip", "freeze", "--all", en="/").splitlines())
 
 
-def sobre_colab(carpeta):
-    """Un entorno que ve los paquetes de Colab, para instalar sin ensuciar el original."""
-    correr(COLAB, "-m", "venv", "--system-site-packages", "--without-pip", carpeta, en="/")
+def sobre(entorno, carpeta):
+    """Un Python que ve los paquetes de ese entorno, para instalar sin ensuciar el que se guarda."""
+    original = (RAIZ / ".ci/entornos" / entorno).resolve() / "bin/python"
+    correr(original, "-m", "venv", "--system-site-packages", "--without-pip", carpeta, en="/")
     return carpeta / "bin/python"
 
 
 @pytest.fixture(scope="module")
+def colab(tmp_path_factory):
+    python = sobre("colab", tmp_path_factory.mktemp("colab"))
+    antes = instalados(python)
+    yield python
+    assert instalados(python) == antes
+
+
+@pytest.fixture(scope="module")
 def copias(tmp_path_factory):
-    exportar(carpeta := tmp_path_factory.mktemp("copias"))
-    antes = instalados(COLAB)
-    yield carpeta
-    assert instalados(COLAB) == antes
+    carpeta = tmp_path_factory.mktemp("copias")
+    exportar(carpeta)
+    return carpeta
 
 
 @pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
-def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, tmp_path):
+def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, colab, tmp_path):
     """La copia recibe las salidas guardadas en el original, para que nbval las compare."""
     copia, original = (nbformat.read(r, as_version=4) for r in (copias / ruta.name, ruta))
     nbformat.validate(copia)
@@ -69,7 +76,7 @@ def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, tm
     copia.cells.append(nbformat.v4.new_code_cell(AL_FINAL))
     nbformat.write(copia, tmp_path / ruta.name)
     nbval = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", RAIZ / "tests/nbval.cfg"]
-    correr(COLAB, "-m", "pytest", "-q", *nbval, ruta.name, en=tmp_path)
+    correr(colab, "-m", "pytest", "-q", *nbval, ruta.name, en=tmp_path)
     visto = json.loads((tmp_path / "visto.json").read_text())
     assert visto["movidos"] == exploradores(ruta) and visto["widgets"] == "7.7.1"
     assert not visto["ff"].startswith(str(RAIZ))
@@ -83,7 +90,7 @@ def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp
         "-c user.name=prueba -c user.email=a@example.org commit -m x",
     ):
         correr("git", *orden.split(), en=copia)
-    python = sobre_colab(tmp_path / "entorno")
+    python = sobre("colab", tmp_path / "entorno")
     antes = instalados(python)
     (tmp_path / "vacia").mkdir()
     notebook = tmp_path / "vacia" / NOTEBOOKS[1].name
@@ -102,7 +109,7 @@ def test_una_rueda_instalada_afuera_corre_los_tres_metodos(copia, tmp_path):
     biblioteca = [r for r in (copia / "freefall_lib").rglob("*") if r.is_file()]
     esperados = {ruta.relative_to(copia).as_posix() for ruta in biblioteca}
     assert esperados <= set(zipfile.ZipFile(rueda).namelist())
-    python = sobre_colab(tmp_path / "entorno")
+    python = sobre("colab", tmp_path / "entorno")
     # Sin índice: si Colab no cumpliera algún mínimo de pyproject.toml, fallaría.
     correr(python, "-m", "pip", "install", "--no-index", rueda, en=tmp_path)
     codigo = """
@@ -122,26 +129,31 @@ def test_repo2docker_acepta_el_repositorio(copia):
 
 
 @pytest.fixture(scope="module")
-def en_binder(tmp_path_factory):
+def binder(tmp_path_factory):
+    return sobre("binder", tmp_path_factory.mktemp("entorno"))
+
+
+@pytest.fixture(scope="module")
+def en_binder(binder, tmp_path_factory):
     copia = copiar_el_curso(tmp_path_factory.mktemp("binder"))
-    correr("bash", "binder/postBuild", en=copia, PATH=f"{BINDER.parent}:{os.environ['PATH']}")
-    assert NOTEBOOKS[0].name in correr(BINDER, "-m", "jupyterlab", "--show-config-json", en=copia)
+    correr("bash", "binder/postBuild", en=copia, PATH=f"{binder.parent}:{os.environ['PATH']}")
+    assert NOTEBOOKS[0].name in correr(binder, "-m", "jupyterlab", "--show-config-json", en=copia)
     return copia
 
 
-def test_binder_trae_todo_lo_que_importa_la_biblioteca(en_binder):
+def test_binder_trae_todo_lo_que_importa_la_biblioteca(binder, en_binder):
     codigo = "import freefall_lib as ff; print(all(getattr(ff, n) for n in ff.__all__))"
-    assert correr(BINDER, "-c", codigo, en="/").strip() == "True"
+    assert correr(binder, "-c", codigo, en="/").strip() == "True"
 
 
-def test_binder_tiene_un_jupyterlab_que_no_mezcla_deslizadores_con_celdas():
-    version = correr(BINDER, "-m", "jupyterlab", "--version", en="/")
+def test_binder_tiene_un_jupyterlab_que_no_mezcla_deslizadores_con_celdas(binder):
+    version = correr(binder, "-m", "jupyterlab", "--version", en="/")
     assert Version(version) >= Version("4.7")
 
 
 @pytest.mark.parametrize("ruta", MEMORIA_EN_MB, ids=lambda ruta: ruta.stem)
-def test_en_el_entorno_de_binder_alcanzan_un_procesador_y_la_memoria(ruta, en_binder):
+def test_en_el_entorno_de_binder_alcanzan_un_procesador_y_la_memoria(ruta, binder, en_binder):
     uno = str(min(os.sched_getaffinity(0)))
-    visto = conducir(BINDER, en_binder / "notebooks" / ruta.name, "taskset", "-c", uno)
+    visto = conducir(binder, en_binder / "notebooks" / ruta.name, "taskset", "-c", uno)
     print(ruta.stem, visto)
     assert visto["movidos"] == exploradores(ruta) and visto["MB"] < MEMORIA_EN_MB[ruta]
