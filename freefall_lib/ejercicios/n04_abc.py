@@ -37,8 +37,10 @@ class Intento:
     """Corre la respuesta con un simulador que anota todo: así se sabe qué había que aceptar."""
 
     def __init__(self, f: Callable, ruido: float, bajo: int, alto: int, n: int, epsilon: float):
-        self.observados, self.ruido, self.epsilon = vector(0.5, -1, 4), ruido, epsilon
-        self.propuestas, self.simulados = torch.empty(0), torch.empty(0, 3)
+        self.observados = vector(0.5, -1, 4)
+        self.ruido = ruido
+        self.epsilon = epsilon
+        self._olvidar()
         self.devueltas = un_vector(f(self, self.observados, bajo, alto, n, epsilon))
         self.distancias = euclidea(self.simulados, self.observados)
         self.cerca = self.distancias <= epsilon
@@ -47,21 +49,41 @@ class Intento:
             esperado = f"que simular recibiera {n} propuestas, se acepten o no"
             raise desacuerdo(self.probado, esperado, len(self.propuestas))
 
+    def _olvidar(self) -> None:
+        self.propuestas = torch.empty(0)
+        self.simulados = torch.empty(0, len(self.observados))
+
     def __call__(self, columna: Any) -> Tensor:
+        """El `simular` que recibe la respuesta."""
         valores = numeros(columna)
         pista = f"simular recibe la forma {tuple(valores.shape)}, y espera una columna, (n, 1)."
         exigir(valores.shape[1:] == (1,) or valores.shape == (1,), pista)
         if valores.flatten().equal(self.propuestas):  # Si se simula de nuevo, vale la última vez.
-            self.propuestas, self.simulados = self.propuestas[:0], self.simulados[:0]
-        simulados = self.observados + self.ruido * torch.randn(len(valores), 3)
+            self._olvidar()
+        simulados = self.observados + self.ruido * torch.randn(len(valores), len(self.observados))
         self.propuestas = torch.cat([self.propuestas, valores.flatten()])
         self.simulados = torch.cat([self.simulados, simulados])
         return simulados
 
     def devuelve(self, valores: Tensor) -> bool:
         """Si la respuesta fueron esos valores, en cualquier orden."""
-        unos, otros = (v.flatten().double().sort().values for v in (self.devueltas, valores))
+        unos = _ordenados(self.devueltas)
+        otros = _ordenados(valores)
         return unos.shape == otros.shape and unos.allclose(otros, equal_nan=True)
+
+
+def _ordenados(valores: Tensor) -> Tensor:
+    return valores.flatten().double().sort().values
+
+
+def _aceptar_con(otra_distancia: Callable) -> Callable[[Intento], Tensor]:
+    """El error de hacer bien el ABC, pero con esa distancia."""
+
+    def aceptadas(intento: Intento) -> Tensor:
+        distancias = otra_distancia(intento.simulados, intento.observados)
+        return intento.propuestas[distancias <= intento.epsilon]
+
+    return aceptadas
 
 
 ERRORES_DE_ABC = {
@@ -76,31 +98,64 @@ ERRORES_DE_ABC = {
     f"Hay una sola distancia para todas las simulaciones. {POR_FILA}": (
         lambda i: i.propuestas[i.distancias.norm() <= i.epsilon]
     ),
-} | {
-    pista: lambda i, otra=otra: i.propuestas[otra(i.simulados, i.observados) <= i.epsilon]
-    for pista, otra in OTRAS_DISTANCIAS.items()
 }
+ERRORES_DE_ABC |= {pista: _aceptar_con(otra) for pista, otra in OTRAS_DISTANCIAS.items()}
+
+# Ordenadas, las propuestas se comparan con un reparto parejo del prior. Cuánto pueden apartarse:
+PRIOR_DE_PRUEBA = -3, 2
+APARTAMIENTO_MAXIMO = 0.33
+APARTAMIENTO_EN_LOS_BORDES = 0.05
+APARTAMIENTO_MINIMO = 0.02  # Un sorteo nunca sale tan parejo.
 
 
 @prueba
 def abc(f: Callable) -> None:
-    # Un caso corriente, uno sin ruido, uno que lo acepta todo y uno con muchas propuestas.
-    intentos = [Intento(f, 0.4, 2, 7, 8, 0.6), Intento(f, 0, 2, 7, 8, 1e-6)]
-    intentos += [Intento(f, 0.4, 2, 7, 8, 20), Intento(f, 2, -3, 2, 2000, 2.5)]
-    # Ordenadas, las propuestas deben parecerse a un reparto parejo entre −3 y 2.
-    desvios = intentos[-1].propuestas.sort().values - torch.linspace(-3, 2, 2000)
-    if not (desvios.abs().max() < 0.33 and desvios[[0, -1]].abs().max() < 0.05):
-        probado = f"{intentos[-1].probado}, los extremos y cuartiles de lo que recibió simular"
-        cuartiles = intentos[-1].propuestas.quantile(torch.linspace(0, 1, 5))
+    corriente = Intento(f, ruido=0.4, bajo=2, alto=7, n=8, epsilon=0.6)
+    sin_ruido = Intento(f, ruido=0, bajo=2, alto=7, n=8, epsilon=1e-6)
+    acepta_todo = Intento(f, ruido=0.4, bajo=2, alto=7, n=8, epsilon=20)
+    bajo, alto = PRIOR_DE_PRUEBA
+    numeroso = Intento(f, ruido=2, bajo=bajo, alto=alto, n=2000, epsilon=2.5)
+    _revisar_propuestas(numeroso)
+
+    intentos = [corriente, sin_ruido, acepta_todo, numeroso]
+    for intento in intentos:
+        aceptadas = intento.propuestas[intento.cerca]
+        if not intento.devuelve(aceptadas):
+            probado = (
+                f"{intento.probado}, en que simular recibió {escribir(intento.propuestas)} y dio "
+                f"experimentos a distancias {escribir(intento.distancias, 3)} de los observados"
+            )
+            raise desacuerdo(probado, aceptadas, intento.devueltas, _nota(intento, intentos))
+
+
+def _revisar_propuestas(intento: Intento) -> None:
+    """Tienen que ser un sorteo uniforme del prior."""
+    parejas = torch.linspace(*PRIOR_DE_PRUEBA, len(intento.propuestas))
+    apartamientos = (_ordenados(intento.propuestas) - parejas).abs()
+    son_uniformes = apartamientos.max() < APARTAMIENTO_MAXIMO
+    llegan_a_los_bordes = apartamientos[[0, -1]].max() < APARTAMIENTO_EN_LOS_BORDES
+    if not (son_uniformes and llegan_a_los_bordes):
+        niveles = torch.linspace(0, 1, 5)
+        probado = f"{intento.probado}, los extremos y cuartiles de lo que recibió simular"
         nota = "Debe recibir propuestas uniformes: bajo + (alto − bajo) * torch.rand(n)."
-        raise desacuerdo(probado, torch.linspace(-3, 2, 5), cuartiles, nota)
-    exigir(desvios.abs().max() > 0.02, "Las propuestas son muy parejas: hay que sortearlas.")
-    for i in intentos:
-        if not i.devuelve(aceptadas := i.propuestas[i.cerca]):
-            nota = error_conocido(ERRORES_DE_ABC, lambda e: all(j.devuelve(e(j)) for j in intentos))
-            if not nota and not torch.isin(i.devueltas.float(), i.propuestas.float()).all():
-                nota = "Devuelve valores que simular no recibió, y van las mismas propuestas."
-            nota = nota or "Van las propuestas cuya simulación queda a distancia euclídea ≤ ε."
-            probado = f"{i.probado}, en que simular recibió {escribir(i.propuestas)} y dio "
-            probado += f"experimentos a distancias {escribir(i.distancias, 3)} de los observados"
-            raise desacuerdo(probado, aceptadas, i.devueltas, nota)
+        cuartiles = intento.propuestas.quantile(niveles)
+        raise desacuerdo(probado, parejas.quantile(niveles), cuartiles, nota)
+    son_sorteadas = apartamientos.max() > APARTAMIENTO_MINIMO
+    exigir(son_sorteadas, "Las propuestas son muy parejas: hay que sortearlas.")
+
+
+def _nota(fallido: Intento, intentos: list[Intento]) -> str:
+    """Un error conocido, si explica todos los intentos; si no, lo que se pedía."""
+
+    def reproduce(error: Callable) -> bool:
+        return all(intento.devuelve(error(intento)) for intento in intentos)
+
+    conocido = error_conocido(ERRORES_DE_ABC, reproduce)
+    if conocido:
+        return conocido
+    if not torch.isin(fallido.devueltas.float(), fallido.propuestas.float()).all():
+        return "Devuelve valores que simular no recibió, y van las mismas propuestas."
+    return (
+        "Van las propuestas cuya simulación queda a distancia euclídea ≤ ε. "
+        "Lo que devuelve simular ya incluye el ruido."
+    )

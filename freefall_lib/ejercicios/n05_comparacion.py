@@ -1,15 +1,17 @@
 """Los ejercicios de la notebook 5."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from ..motor.validacion import Modelo
-from .cotejo import cotejar, prueba, vector
+from .cotejo import cotejar, desacuerdo, prueba, vector
 from .gaussianas import TOLERANCIA, caida, revisar_log_verosimilitud, revisar_simulador
-from .respuesta import Pista, Respuesta, exigir
+from .respuesta import Pista, Respuesta, exigir, numeros
+from .textos import escribir, escribir_forma
 
 
 @prueba
@@ -33,6 +35,82 @@ def cobertura(f: Callable) -> None:
         "Falta contar el último.": lambda b, a, v: ((b < v) & (v < a))[:-1].sum() / len(v),
     }
     cotejar(f, correcta, casos, errores, formula="la fracción con bajo ≤ verdadero ≤ alto")
+
+
+# La cadena con dos incógnitas se prueba sobre una campana inclinada, y parte de su centro.
+CENTRO = vector(9.5, 0.02)
+DESVIOS = vector(0.4, 0.01)
+CORRELACION = 0.8
+ANCHOS = 1.5 * DESVIOS
+# Cada margen es de unos cinco errores de Monte Carlo, con los pasos de su prueba.
+MARGEN_DE_LOS_SALTOS = 0.16
+MARGEN_DE_LA_MEDIA = 0.3  # En desvíos de la campana.
+MARGEN_DEL_DESVIO = 0.18
+MARGEN_DE_LA_CORRELACION = 0.1
+
+
+@prueba
+def cresta(f: Callable) -> None:
+    _revisar_rechazos(f)
+    _revisar_saltos(f)
+    _revisar_el_reparto(f)
+
+
+def _correr(f: Callable, posterior: Callable, n_pasos: int, que: str) -> Tensor:
+    """La cadena de la respuesta, una fila por paso. Puede traer además el punto inicial."""
+    cadena = numeros(f(posterior, *CENTRO.tolist(), *ANCHOS.tolist(), n_pasos))
+    if cadena.shape not in [(n_pasos, 2), (n_pasos + 1, 2)]:
+        esperado = f"una matriz de forma {(n_pasos, 2)}"
+        nota = "En cada paso se anota el par [g, t0], se haya movido o no la cadena."
+        raise desacuerdo(f"{que} y {n_pasos} pasos", esperado, escribir_forma(cadena), nota)
+    return cadena
+
+
+def _revisar_rechazos(f: Callable) -> None:
+    def solo_el_centro(g: Any, t0: Any) -> Tensor:
+        return torch.isclose(vector(float(g), float(t0)), CENTRO).all().double()
+
+    que = "una posterior que vale cero en todo punto salvo el inicial"
+    for par in _correr(f, solo_el_centro, 30, que):
+        if not par.allclose(CENTRO):
+            nota = "Se acepta si u < r, con u uniforme; si no, se anota de nuevo el par actual."
+            raise desacuerdo(f"{que}, una de las filas", CENTRO, par, nota)
+
+
+def _revisar_saltos(f: Callable) -> None:
+    que = "una posterior plana, que obliga a aceptar toda propuesta,"
+    saltos = _correr(f, lambda g, t0: torch.tensor(1.0), 1000, que).diff(dim=0)
+    nota = "Cada incógnita salta desde su valor actual, con su ancho y su propio torch.randn(())."
+    if not saltos.std(dim=0).allclose(ANCHOS, rtol=MARGEN_DE_LOS_SALTOS):
+        probado = f"{que} el desvío de los saltos de g y de t0"
+        raise desacuerdo(probado, f"cerca de {escribir(ANCHOS)}", escribir(saltos.std(0)), nota)
+    if _correlacion(saltos).abs() > MARGEN_DE_LOS_SALTOS:
+        probado = f"{que} la correlación entre los saltos de g y los de t0"
+        raise desacuerdo(probado, "cerca de 0", escribir(_correlacion(saltos), 2), nota)
+
+
+def _revisar_el_reparto(f: Callable) -> None:
+    def campana(g: Any, t0: Any) -> Tensor:
+        x, y = ((vector(float(g), float(t0)) - CENTRO) / DESVIOS).tolist()
+        chi2 = (x**2 - 2 * CORRELACION * x * y + y**2) / (1 - CORRELACION**2)
+        return torch.tensor(-chi2 / 2).exp()
+
+    que = "una posterior con forma de cresta"
+    cadena = _correr(f, campana, 6000, que)
+    medidas = [
+        ("las medias de g y de t0", CENTRO, cadena.mean(dim=0), MARGEN_DE_LA_MEDIA * DESVIOS),
+        ("los desvíos de g y de t0", DESVIOS, cadena.std(dim=0), MARGEN_DEL_DESVIO * DESVIOS),
+        ("su correlación", vector(CORRELACION)[0], _correlacion(cadena), MARGEN_DE_LA_CORRELACION),
+    ]
+    nota = "r es la posterior del par propuesto sobre la del actual, y en cada paso se sortea u."
+    for nombre, esperado, obtenido, margen in medidas:
+        if not ((obtenido - esperado).abs() < margen).all():
+            cerca = f"cerca de {escribir(esperado)}"
+            raise desacuerdo(f"{que}, {nombre}", cerca, escribir(obtenido), nota)
+
+
+def _correlacion(pares: Tensor) -> Tensor:
+    return pares.T.corrcoef()[0, 1]
 
 
 def _periodo(g: Any, largos: Tensor) -> Tensor:
@@ -64,15 +142,28 @@ def pendulo(f: Callable) -> None:
     def log_v(g: Tensor, *datos: Any) -> Any:
         return Respuesta(modelo(*datos).log_verosimilitud)(g=g[:, None])
 
-    caso = vector([7], [12], [9]), vector(0.5, 2)
-    ejemplo = modelo(caso[1], vector(1.4, 2.8), 0.02)
-    parte, formula, nombres = "simular", "2π√(L/g)", ("g", "largos", "periodos", "sigma")
-    try:
+    def casi_sin_ruido(g: Tensor, largos: Tensor) -> Any:
+        return simular(g, largos, sigma=1e-9, n=len(g))
+
+    formula = "2π√(L/g)"
+    largos = vector(0.5, 2)
+    tres_gravedades = vector([7], [12], [9])
+    ejemplo = modelo(largos, vector(1.4, 2.8), 0.02)
+    with _revisando("simular", ejemplo):
         revisar_simulador(simular, _periodo, ERRORES_DEL_PERIODO, formula, ("g", "largos", "sigma"))
-        cada_fila = {"Cada fila debe usar su g.": lambda g, x: _periodo(g[0] + 0 * g, x)}
-        cotejar(lambda g, x: simular(g, x, 1e-9, 3), _periodo, [caso], cada_fila, TOLERANCIA)
-        parte = "log_verosimilitud"
+        errores = {"Cada fila debe usar su g.": lambda g, x: _periodo(g[0] + 0 * g, x)}
+        caso = tres_gravedades, largos
+        cotejar(casi_sin_ruido, _periodo, [caso], errores, TOLERANCIA)
+    with _revisando("log_verosimilitud", ejemplo):
+        nombres = "g", "largos", "periodos", "sigma"
         revisar_log_verosimilitud(log_v, _periodo, ERRORES_DEL_PERIODO, formula, nombres)
+
+
+@contextmanager
+def _revisando(parte: str, ejemplo: Modelo) -> Iterator[None]:
+    """Le agrega a una pista de cuál de las dos funciones del modelo habla."""
+    try:
+        yield
     except Pista as pista:
         notas = Respuesta(getattr(ejemplo, parte)).notas()
         raise Pista("\n".join([f"Revisar {parte}. {pista}", *notas])) from None
