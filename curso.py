@@ -1,14 +1,14 @@
 """La puerta de entrada al curso. Solo necesita Python 3.11 a 3.15.
 
-python curso.py                          abre el curso en JupyterLab
-python curso.py pruebas [opciones]       corre las pruebas; las opciones van a pytest
-python curso.py salidas [NOTEBOOK ...]   vuelve a ejecutar las notebooks y guarda sus salidas
-python curso.py colab CARPETA [--sin-soluciones]   escribe copias que funcionan solas
-python curso.py web CARPETA [--sin-soluciones]     escribe el curso como un sitio estático
-python curso.py datos CARPETA [CANTIDAD] [LISTA]   simula un experimento por estudiante
-python curso.py corregir CLAVE ENTREGAS  corrige la tarea y escribe una planilla con las notas
-python curso.py publicar URL [REF]       escribe los enlaces a Colab y a Binder
-python curso.py consignas [NOTEBOOK ...] anota cómo se reparte un ejercicio nuevo o cambiado
+python curso.py                                   abre el curso en JupyterLab
+python curso.py colab CARPETA [--sin-soluciones]  escribe copias que funcionan solas
+python curso.py web CARPETA [--sin-soluciones]    escribe el curso como un sitio estático
+python curso.py datos CARPETA [CANTIDAD] [LISTA]  simula un experimento por estudiante
+python curso.py corregir CLAVE ENTREGAS           corrige la tarea, en una planilla
+python curso.py publicar URL [REF]                escribe los enlaces a Colab y a Binder
+python curso.py pruebas [opciones de pytest]      corre las pruebas
+python curso.py salidas [NOTEBOOK ...]            ejecuta las notebooks y guarda sus salidas
+python curso.py consignas [NOTEBOOK ...]          anota cómo se reparte un ejercicio cambiado
 """
 
 import sys

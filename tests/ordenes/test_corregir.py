@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +12,10 @@ import openpyxl
 import pytest
 import torch
 
+import curso
 from scripts.corregir import corregir
 from scripts.datos import CLAVES, nombres_de_archivo, simular
-from scripts.notebooks import NOTEBOOKS, leer
+from scripts.notebooks import NOTEBOOKS, RAIZ, leer
 from scripts.tarea.clave import leer_clave
 from scripts.tarea.entregas import Entrega
 from scripts.tarea.lista import escribir_reparto
@@ -72,6 +75,18 @@ def cambiar(linea, columna, cuanto):
     partes = linea.split(",")
     partes[columna] = f"{float(partes[columna]) + cuanto:.3f}"
     return ",".join(partes)
+
+
+def test_la_orden_llega_desde_curso_py(comision, linea, tmp_path, monkeypatch):
+    def ejecutar(_, *argumentos):
+        return subprocess.run([sys.executable, "-m", *argumentos], cwd=RAIZ).returncode
+
+    monkeypatch.setattr(curso, "preparar", lambda: None)
+    monkeypatch.setattr(curso, "ejecutar", ejecutar)
+    (entrega := tmp_path / "lineas.txt").write_text(linea(1), "utf-8")
+    assert curso.principal(["corregir", str(comision / "clave.2.6.csv"), str(entrega)]) == 0
+    assert (comision / "correccion.2.6.xlsx").exists()
+    assert curso.principal(["corregir", str(comision), str(entrega)]) == 1
 
 
 def test_una_correcta_una_equivocada_una_copiada_y_una_ausente(entregar, linea):
