@@ -20,6 +20,17 @@ from .colores import AZUL, DE_LAS_CADENAS, ESTILOS, GRIS, NARANJA, color_y_trazo
 from .lienzo import figura
 
 MAXIMO_EN_LA_ESQUINA = 8
+LADO_MAXIMO = 10  # El de una figura de esquina, en pulgadas.
+MS_POR_SEGUNDO = 1000
+MINIMO_DE_CAJAS, MAXIMO_DE_CAJAS = 15, 50
+CAJAS_VISIBLES = 100  # Más finas que esto, a lo ancho de un panel, no se distinguen.
+DENSIDAD_APRECIABLE = 1e-4  # Como fracción de la del pico.
+RECORTE_APRECIABLE = 0.01  # La fracción de un histograma que puede quedar afuera sin decirlo.
+# Cuántos puntos se dibujan: con más, la figura tarda y no se ve mejor.
+PUNTOS_DE_UNA_TRAZA = 1000
+PUNTOS_DE_LA_ESQUINA = 2000
+PUNTOS_RECHAZADOS, PUNTOS_ACEPTADOS = 1500, 500
+POCAS_MEDICIONES = 30  # Con menos, sus puntos van más grandes.
 Limites = tuple[float, float]
 
 
@@ -37,7 +48,8 @@ def dibujar_datos(ax: Axes, datos: Experimento, sigma_t: float = 0.0) -> None:
 def dibujar_residuos(ax: Axes, datos: Experimento, predichos: Tensor, sigma_t: float = 0.0) -> None:
     """Tiempo medido menos tiempo predicho, en milisegundos."""
     ax.axhline(0, color=GRIS, linewidth=1)
-    _puntos(ax, datos.alturas, 1000 * (datos.tiempos - predichos), 1000 * sigma_t)
+    residuos = datos.tiempos - predichos
+    _puntos(ax, datos.alturas, MS_POR_SEGUNDO * residuos, MS_POR_SEGUNDO * sigma_t)
     ax.set_ylabel("residuo (ms)")
 
 
@@ -47,17 +59,26 @@ class Contorno(Line2D):
     valores: np.ndarray
 
     def get_label(self) -> str:
-        rotulo, ax = str(super().get_label() or "_"), self.axes
-        if not isinstance(ax, Axes):
-            return rotulo
-        desde, hasta = sorted(ax.get_xlim())
-        afuera = 1 - np.mean((desde <= self.valores) & (self.valores <= hasta))
-        pico = np.max(self.get_ydata())
-        recortes = [f"{100 * afuera:.0f} % fuera del gráfico"] if afuera >= 0.01 else []
-        recortes += [f"sube hasta {pico:.3g}"] if pico > max(ax.get_ylim()) else []
+        rotulo = str(super().get_label() or "_")  # Con «_» no va a la leyenda.
+        recortes = self._recortes()
         if not recortes:
             return rotulo
-        return f"{'histograma' if rotulo.startswith('_') else rotulo} ({', '.join(recortes)})"
+        nombre = "histograma" if rotulo.startswith("_") else rotulo
+        return f"{nombre} ({', '.join(recortes)})"
+
+    def _recortes(self) -> list[str]:
+        if not isinstance(self.axes, Axes):
+            return []
+        recortes = []
+        desde, hasta = sorted(self.axes.get_xlim())
+        adentro = (desde <= self.valores) & (self.valores <= hasta)
+        afuera = 1 - np.mean(adentro)
+        if afuera >= RECORTE_APRECIABLE:
+            recortes.append(f"{100 * afuera:.0f} % fuera del gráfico")
+        pico = np.max(self.get_ydata())
+        if pico > max(self.axes.get_ylim()):
+            recortes.append(f"sube hasta {pico:.3g}")
+        return recortes
 
 
 def dibujar_histograma(
@@ -70,13 +91,12 @@ def dibujar_histograma(
         raise ValueError("El histograma necesita algún valor finito.")
     if limites and not limites[0] < limites[1]:
         raise ValueError(f"limites debe ser (menor, mayor); es {limites}.")
-    cajas = int(np.clip(2 * valores.size ** (1 / 3), 15, 50))
-    desde, hasta = np.clip([finitos.min(), finitos.max()], *(limites or (-np.inf, np.inf)))
-    if limites:  # Unas muestras muy juntas no se parten en cajas más finas que lo visible.
-        hasta = max(hasta, desde + (limites[1] - limites[0]) / 100)
-        cajas = min(cajas, round(100 * (hasta - desde) / (limites[1] - limites[0])))
-    cuentas, bordes = np.histogram(finitos, cajas, (desde, hasta))
-    x, y = bordes.repeat(2), np.pad((cuentas / valores.size / np.diff(bordes)).repeat(2), 1)
+    cajas, tramo = _elegir_cajas(valores.size, finitos, limites)
+    cuentas, bordes = np.histogram(finitos, cajas, tramo)
+    densidades = cuentas / valores.size / np.diff(bordes)
+    # Dos puntos por caja forman los escalones; un cero en cada punta los baja hasta el eje.
+    x = bordes.repeat(2)
+    y = np.pad(densidades.repeat(2), 1)
     contorno = Contorno(x, y, label=etiqueta, **color_y_trazo(estilo))
     contorno.valores = valores
     ax.fill(x, y, color=contorno.get_color(), alpha=0.2, linewidth=0)
@@ -84,6 +104,23 @@ def dibujar_histograma(
     ax.set_ylabel("densidad")
     if limites:
         ax.set_xlim(limites)
+
+
+def _elegir_cajas(
+    cantidad: int, finitos: np.ndarray, limites: Limites | None
+) -> tuple[int, Limites]:
+    """Cuántas cajas lleva un histograma, y entre qué valores."""
+    regla_de_rice = 2 * cantidad ** (1 / 3)
+    cajas = int(np.clip(regla_de_rice, MINIMO_DE_CAJAS, MAXIMO_DE_CAJAS))
+    desde, hasta = finitos.min(), finitos.max()
+    if not limites:
+        return cajas, (desde, hasta)
+    desde, hasta = np.clip([desde, hasta], *limites)
+    # Unas muestras muy juntas no se parten en cajas más finas que lo visible.
+    panel = limites[1] - limites[0]
+    hasta = max(hasta, desde + panel / CAJAS_VISIBLES)
+    caben = round(CAJAS_VISIBLES * (hasta - desde) / panel)
+    return min(cajas, caben), (desde, hasta)
 
 
 def dibujar_posterior(
@@ -97,10 +134,12 @@ def dibujar_posterior(
 ) -> None:
     """La curva de una grilla o el histograma de unas muestras, con el color de su método."""
     metodo = _metodo(resultado)
-    etiqueta, estilo = metodo if etiqueta is None else etiqueta, estilo or metodo
+    estilo = estilo or metodo
+    if etiqueta is None:
+        etiqueta = metodo
     if isinstance(resultado, ResultadoGrilla):
         x, y = (tensor.numpy() for tensor in resultado.densidad(nombre))
-        apreciables = np.flatnonzero(y > 1e-4 * y.max())
+        apreciables = np.flatnonzero(y > DENSIDAD_APRECIABLE * y.max())
         visible = slice(max(0, apreciables[0] - 1), apreciables[-1] + 2)
         ax.plot(x[visible], y[visible], label=etiqueta, **color_y_trazo(estilo))
     else:
@@ -112,11 +151,14 @@ def dibujar_posterior(
 
 def dibujar_traza(ax: Axes, mcmc: ResultadoMCMC, nombre: str = "g") -> None:
     """El valor de las primeras cadenas en cada paso, con el burn-in sombreado."""
-    recorridos = mcmc.historia(nombre)[0][:4].numpy()
-    pasos = np.arange(0, recorridos.shape[1], max(1, recorridos.shape[1] // 1000))
-    for recorrido, color in zip(recorridos, DE_LAS_CADENAS):
+    recorridos, _, _ = mcmc.historia(nombre)
+    largo = recorridos.shape[1]
+    salteo = max(1, largo // PUNTOS_DE_UNA_TRAZA)
+    pasos = np.arange(0, largo, salteo)
+    for recorrido, color in zip(recorridos.numpy(), DE_LAS_CADENAS):
         ax.plot(pasos, recorrido[pasos], color=color, linewidth=0.7)
-    ax.axvspan(0, mcmc.burn_in, color=GRIS, alpha=0.25, linewidth=0, label="burn-in")
+    if mcmc.burn_in:
+        ax.axvspan(0, mcmc.burn_in, color=GRIS, alpha=0.25, linewidth=0, label="burn-in")
     ax.locator_params("x", nbins=5)
     ax.set(xlabel="paso", ylabel=mcmc.rotulo(nombre))
 
@@ -124,7 +166,8 @@ def dibujar_traza(ax: Axes, mcmc: ResultadoMCMC, nombre: str = "g") -> None:
 def dibujar_pasos(ax: Axes, mcmc: ResultadoMCMC, hasta: int, nombre: str = "g") -> None:
     """Los primeros pasos de la primera cadena, con cada propuesta y su suerte."""
     recorrido, propuestas, acepta = (x[0].numpy() for x in mcmc.historia(nombre))
-    propuestas, acepta = propuestas[:hasta], acepta[:hasta]
+    propuestas = propuestas[:hasta]
+    acepta = acepta[:hasta]
     pasos = np.arange(1, len(acepta) + 1)
     ax.plot(recorrido[: hasta + 1], ".-", color=GRIS, linewidth=1, label="cadena")
     ax.plot(pasos[acepta], propuestas[acepta], "o", color=AZUL, label="aceptada")
@@ -141,8 +184,8 @@ def dibujar_distancias(
     aceptadas = np.flatnonzero(distancias <= epsilon)
     rechazadas = np.flatnonzero(distancias > epsilon)
     for cuales, total, color, suerte in [
-        (rechazadas[:1500], len(valores) - len(aceptadas), "silver", "rechazadas"),
-        (aceptadas[:500], len(aceptadas), NARANJA, "aceptadas"),
+        (rechazadas[:PUNTOS_RECHAZADOS], len(valores) - len(aceptadas), "silver", "rechazadas"),
+        (aceptadas[:PUNTOS_ACEPTADOS], len(aceptadas), NARANJA, "aceptadas"),
     ]:
         etiqueta = f"{suerte}: {miles(total)} (en la figura, {miles(len(cuales))})"
         ax.plot(valores[cuales], distancias[cuales], ".", color=color, ms=5, mew=0, label=etiqueta)
@@ -159,20 +202,26 @@ def dibujar_esquina(
     resultado: ResultadoConMuestras, nombres: Sequence[str] = (), archivo: str | Path | None = None
 ) -> None:
     """Una figura entera: cada incógnita sola en la diagonal, y de a pares debajo."""
-    if (metodo := _metodo(resultado)) == "grilla":
+    metodo = _metodo(resultado)
+    if metodo == "grilla":
         raise ValueError("La figura de esquina necesita muestras: un resultado de MCMC o de ABC.")
-    nombres = [nombres] if isinstance(nombres, str) else list(nombres or resultado.modelo.priors)
-    if (n := len(nombres)) > MAXIMO_EN_LA_ESQUINA:
+    if isinstance(nombres, str):
+        nombres = [nombres]
+    nombres = list(nombres or resultado.modelo.priors)
+    n = len(nombres)
+    if n > MAXIMO_EN_LA_ESQUINA:
         raise ValueError(
             f"{n} incógnitas no se leen en una figura de esquina: elegir hasta "
             f"{MAXIMO_EN_LA_ESQUINA}, como en nombres={nombres[:3]}."
         )
     muestras = [resultado.muestras(nombre).flatten().numpy() for nombre in nombres]
-    cuales = np.random.default_rng(0).permutation(len(muestras[0]))[:2000]
+    cuales = np.random.default_rng(0).permutation(len(muestras[0]))[:PUNTOS_DE_LA_ESQUINA]
     puntos = {"color": ESTILOS[metodo]["color"], "ms": 3, "mew": 0, "alpha": 0.4}
     with figura(n, n, archivo) as paneles:
         ejes: Any = np.reshape(paneles, (n, n))
-        ejes[0, 0].figure.set_size_inches(min(3 + 1.5 * n, 10), min(2.5 + 1.4 * n, 10))
+        ancho = min(3 + 1.5 * n, LADO_MAXIMO)
+        alto = min(2.5 + 1.4 * n, LADO_MAXIMO)
+        ejes[0, 0].figure.set_size_inches(ancho, alto)
         for (i, j), ax in np.ndenumerate(ejes):
             if i < j:
                 ax.remove()
@@ -199,6 +248,8 @@ def _metodo(resultado: Any) -> str:
 def _puntos(ax: Axes, alturas: Tensor, valores: Tensor, error: float) -> None:
     x, y = alturas.numpy(), valores.numpy()
     if error:  # Todas las barras forman una sola línea, cortada por NaN.
-        ax.plot(x.repeat(3), (y[:, None] + [-error, error, np.nan]).ravel(), color="black", lw=1)
-    ax.plot(x, y, "o", color="black", markersize=5 if len(x) < 30 else 3, label="mediciones")
+        barras = y[:, None] + [-error, error, np.nan]
+        ax.plot(x.repeat(3), barras.ravel(), color="black", linewidth=1)
+    diametro = 5 if len(x) < POCAS_MEDICIONES else 3
+    ax.plot(x, y, "o", color="black", markersize=diametro, label="mediciones")
     ax.set_xlabel("altura (m)")

@@ -117,3 +117,14 @@ def test_la_esquina_pide_elegir_entre_muchas_incognitas(tmp_path, mostradas):
     ff.dibujar_esquina(abc, ["x3", "x9"], archivo=tmp_path / "esquina.pdf")
     assert "x9 en función de x3" in mostradas[0][1]["alt"]
     assert (tmp_path / "esquina.pdf").exists()
+
+
+@pytest.mark.parametrize("burn_in, rotulos", [(0, []), (10, ["burn-in"])])
+def test_la_traza_nombra_el_burn_in_solo_si_lo_hay(modelo, burn_in, rotulos):
+    with warnings.catch_warnings(action="ignore", category=ff.Aviso):
+        mcmc = ff.metropolis_hastings(
+            modelo, ancho=0.8, inicial=10, n_pasos=50, burn_in=burn_in, n_cadenas=9, semilla=1
+        )
+    ax = Lienzo().ejes[0]
+    ff.dibujar_traza(ax, mcmc)
+    assert leyenda(ax) == rotulos and len(ax.lines) == 4
