@@ -11,6 +11,8 @@ from .ambiente import como_en_el_curso
 from .cotejo import PRUEBAS, cotejar
 from .respuesta import Pista, Respuesta, SinResolver
 
+LETRAS_POR_LINEA = 90
+
 for _archivo in sorted(Path(__file__).parent.glob("n[0-9]*.py")):
     import_module(f"{__name__}.{_archivo.stem}")  # Cada uno registra sus pruebas.
 
@@ -27,7 +29,7 @@ class Veredicto:
 
     def __repr__(self) -> str:
         lineas = self.mensaje.splitlines()  # Jupyter cortaría las largas en medio de una palabra.
-        return "\n".join(textwrap.fill(linea, 90) for linea in lineas)
+        return "\n".join(textwrap.fill(linea, LETRAS_POR_LINEA) for linea in lineas)
 
 
 def verificar(
@@ -56,11 +58,10 @@ def verificar(
         prueba = PRUEBAS[ejercicio]
     respuesta = Respuesta(funcion)
     try:
-        with como_en_el_curso(semilla) as roces:
+        with como_en_el_curso(semilla):
             aviso = prueba(respuesta) or ""
     except SinResolver:
         return Veredicto(False, "Todavía sin resolver: reemplazar los ... y volver a ejecutar.")
     except Pista as pista:
         return Veredicto(False, "\n".join([f"✗ Todavía no. {pista}", *respuesta.notas()]))
-    nota = f"\nFuera de esta verificación, {' y '.join(sorted(roces))}: convertirlo con np.asarray."
-    return Veredicto(True, f"✓ Correcto.{aviso}" + (nota if roces else ""))
+    return Veredicto(True, f"✓ Correcto.{aviso}")

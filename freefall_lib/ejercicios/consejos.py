@@ -4,13 +4,17 @@ import re
 
 from .textos import POR_FILA
 
-# Se busca cada expresión en la línea del estudiante seguida del mensaje; vale la primera que esté.
+# Se busca cada expresión en el tipo y el mensaje del error; vale la primera que esté.
 CONSEJOS = {
-    r"\^.*(xor|for \^)": "En Python la potencia se escribe **; el signo ^ es otra operación.",
+    r"xor|for \^": "En Python la potencia se escribe **; el signo ^ es otra operación.",
     r"bitwise_|for [&|]": "& y | unen condiciones, cada una entre paréntesis: (a < x) & (x < b).",
     r"Boolean value|truth value": (
         "if, and, or, min, max y a < x < b necesitan un solo valor, y uno de ellos recibe un "
         "vector. Con vectores, dos condiciones se unen así: (a < x) & (x < b)."
+    ),
+    r"\bout=|argument 'axis'|'dim' must be int, not None|ndarray' and 'Tensor'|Concatenation": (
+        "NumPy no siempre acepta un tensor. Sirven sus propios métodos, como x.sum() y x.mean(), o "
+        "convertirlo antes con np.asarray(x)."
     ),
     r"must be Tensor, not|of arguments - got \((float|int)|tuple of Tensors|expected Tensor as": (
         "Esa función de torch espera un tensor y recibe otra cosa. Se la convierte con "
@@ -23,10 +27,10 @@ CONSEJOS = {
         "Se combinan formas que no encajan. Se alinean por el último eje: un vector cuenta como "
         "fila, y x[:, None], como columna."
     ),
-    r"unexpected keyword argument '(dim|axis)'": POR_FILA,
+    r"unexpected keyword argument 'dim'": POR_FILA,
     r"only integers|indices must be": "Un índice debe ser entero: n / 2 no lo es, y n // 2, sí.",
     r"Dimension out of range|is out of bounds for array of dim": "Ese tensor no tiene tal eje.",
-    r"math range error": "Un número desbordó: math.exp, por ejemplo, no admite más de 709.",
+    r"OverflowError": "Un número desbordó: math.exp, por ejemplo, no admite más de 709.",
     r"ZeroDivisionError": "Se divide por cero. También da cero math.exp(x), si x < −745.",
     r"NameError|UnboundLocalError": "Ese nombre no tiene valor: no se lo definió ni se lo importó.",
     r"\(\) (takes|missing) .* positional": "Una función recibe otra cantidad de argumentos.",
@@ -35,6 +39,10 @@ CONSEJOS = {
 }
 
 
-def aconsejar(relato: str) -> str:
-    """El consejo que corresponde a la línea y al mensaje de un error, si hay alguno."""
-    return next((c for clave, c in CONSEJOS.items() if re.search(clave, relato, re.DOTALL)), "")
+def aconsejar(error: Exception) -> str:
+    """El consejo que corresponde a un error, si hay alguno."""
+    mensaje = f"{type(error).__name__}: {error}"
+    for expresion, consejo in CONSEJOS.items():
+        if re.search(expresion, mensaje, re.DOTALL):
+            return consejo
+    return ""

@@ -1,10 +1,15 @@
-"""Los ejercicios de la notebook 3."""
+"""Los ejercicios de la notebook 3.
+
+Un Metropolis se prueba con posteriores amañadas. Las primeras no dejan nada al azar, y entonces hay
+una sola cadena posible. Las últimas miden cómo son los saltos y con qué probabilidad se acepta.
+"""
 
 import math
-from collections.abc import Callable
-from itertools import cycle
-from typing import Any
+from collections.abc import Callable, Container, Sequence
+from itertools import cycle, pairwise
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.special import ndtr
@@ -19,7 +24,8 @@ def aceptacion(f: Callable) -> None:
     def correcta(log_actual: Tensor, log_propuesta: Tensor) -> Tensor:
         return (log_propuesta - log_actual).exp().clamp(max=1)
 
-    pares = [-3, -4.2], [-3, -1.4], [2, 1.7], [-5, -5], [-900, -900.5], [-2, -math.inf]
+    pares = [-3, -4.2], [-3, -2.6], [2, 1.7], [-5, -5], [-900, -900.5], [-2, -math.inf]
+    casos = [tuple(vector(*par)) for par in pares]
     errores = {
         "Una probabilidad no pasa de 1: falta el mínimo.": lambda a, p: (p - a).exp(),
         "Eso es ln r: falta la exponencial.": lambda a, p: (p - a).clamp(max=1),
@@ -28,30 +34,88 @@ def aceptacion(f: Callable) -> None:
         "min esconde un 0/0: hay que restar antes de exp.": lambda a, p: min(1, p.exp() / a.exp()),
     }
     formula = "mín(1, r), con r = exp(log_propuesta − log_actual)"
-    cotejar(f, correcta, [tuple(vector(*par)) for par in pares], errores, formula=formula)
+    cotejar(f, correcta, casos, errores, formula=formula)
+    # Va aparte, para que un desborde no tape un error más básico.
+    gran_subida = tuple(vector(-2000, -1000))
+    cotejar(f, correcta, [gran_subida], formula=formula)
+
+
+class Posterior(NamedTuple):
+    """Qué hace, y su ln p en el punto inicial y en las sucesivas propuestas, que se repiten."""
+
+    efecto: str
+    al_inicio: float
+    en_las_propuestas: Sequence[float]
+
+
+RECHAZA = Posterior("obliga a rechazar toda propuesta", -8, [-70])
+ACEPTA = Posterior("obliga a aceptar toda propuesta", -8, [-8])
+ALTERNA = Posterior(
+    "obliga a rechazar una sí y una no (la 5.ª, con −inf)", -8, [-70, -8, -70, -8, -math.inf, -8]
+)
+DIMINUTA = Posterior(
+    "ronda ln p = −2000 y obliga a rechazar una sí y una no", -2000, [-2060, -2000]
+)
+EMPINADA = Posterior("pasa de ln p = −2000 a −1000 y a −3000", -2000, [-1000, -3000])
+NIVELES = -3 + math.log(2) * vector(0, -1, 1)  # Entre ellos, r vale ¼, ½, 1, 2 o 4.
+
+PASOS_PARA_LOS_SALTOS = 1500
+PASOS_PARA_LA_ACEPTACION = 5000
+CADENAS_CORTAS, PASOS_DE_UNA_CORTA = 400, 8
+# Los márgenes equivalen a cinco errores de Monte Carlo, o más.
+ERRORES_DE_MARGEN = 5
+ACEPTADAS_DE_MARGEN = 3  # Se suman al margen, que con pocos pasos sería demasiado justo.
+MARGEN_DEL_DESVIO = 0.1  # Este y los dos que siguen, en desvíos de un salto.
+MARGEN_DE_LA_MEDIA = 0.15
+MARGEN_DEL_AVANCE = 0.08
+MARGEN_DE_REDONDEO = 1.01
+LLAMADAS_POR_PASO = 1.02  # Con más que estas, se avisa.
+
+SE_PIDE = (
+    "Se pide pasar a la propuesta si ln u < log_p(propuesta) − log_p(actual), donde log_p ya da el "
+    "logaritmo, y anotar un punto por paso."
+)
+
+
+class Decisiones(NamedTuple):
+    """Por cada paso: ln p en tres puntos, y 1 si la propuesta entró en la cadena o 0 si no."""
+
+    actual: Tensor
+    propuesta: Tensor
+    anterior: Tensor  # La propuesta del paso anterior.
+    aceptada: Tensor
 
 
 class Corrida:
-    """Corre la respuesta con una posterior amañada: cada punto nuevo recibe el próximo ln p."""
+    """Corre la respuesta, y le hace de `log_p`: cada punto nuevo recibe el próximo ln p."""
 
     def __init__(
-        self, f: Callable, posterior: tuple, inicial: float = 9.5, ancho: float = 0.4, n: int = 6
+        self,
+        f: Callable,
+        posterior: Posterior,
+        inicial: float = 9.5,
+        ancho: float = 0.4,
+        n: int = 6,
     ) -> None:
-        que, ln_p = posterior
-        self.descripcion, self.inicial, self.n = f"una posterior que {que}", inicial, n
+        self.inicial = inicial
+        self.n = n
+        self.descripcion = f"una posterior que {posterior.efecto}"
         self.probado = f"{self.descripcion}, inicial = {inicial}, ancho = {ancho} y n_pasos = {n}"
-        self.log_p, self.proximos, self.llamadas = {inicial: ln_p[0]}, cycle(ln_p[1:]), 0
-        self.cadena = un_vector(f(self, inicial, ancho, n)).float().tolist()  # Por si usa float32.
+        self.log_p = {inicial: posterior.al_inicio}
+        self.proximos = cycle(posterior.en_las_propuestas)
+        self.llamadas: list[tuple[Any, float]] = []  # Lo recibido, y cuánto valía entonces.
+        # Los puntos se comparan en precisión simple, por si la respuesta la usa.
+        self.cadena = un_vector(f(self, inicial, ancho, n)).float().tolist()
         self.propuestas = list(self.log_p)[1:]
 
-    def __call__(self, x: Any) -> Tensor:
-        exigir((x := numeros(x)).numel() == 1, "log_p recibe varios puntos, y evalúa de a uno.")
-        self.llamadas += 1
-        if (punto := x.float().item()) not in self.log_p:
+    def __call__(self, recibido: Any) -> Tensor:
+        punto = _un_punto(recibido)
+        self.llamadas.append((recibido, punto))
+        if punto not in self.log_p:
             self.log_p[punto] = next(self.proximos)
         return torch.tensor(float(self.log_p[punto]))
 
-    def pasos(self, aceptadas: Any) -> list[float]:
+    def pasos(self, aceptadas: Container[float]) -> list[float]:
         """El punto inicial y el de después de cada paso, si se aceptan esas propuestas."""
         pasos = [self.inicial]
         for propuesta in self.propuestas:
@@ -59,37 +123,51 @@ class Corrida:
         return pasos
 
     def obligados(self) -> list[float]:
-        """Los pasos, cuando cada propuesta es tan buena como el punto inicial o es imposible."""
-        return self.pasos({x for x in self.propuestas if self.log_p[x] == self.log_p[self.inicial]})
+        """Los pasos, cuando cada propuesta o no baja o es un precipicio."""
+        al_inicio = self.log_p[self.inicial]
+        return self.pasos({x for x in self.propuestas if self.log_p[x] >= al_inicio})
+
+    def es_un_largo_valido(self, largo: int) -> bool:
+        """Un punto por paso, con el inicial o sin él."""
+        return largo in (self.n, self.n + 1)
 
     def anota(self, pasos: list[float]) -> bool:
         """Si la cadena son esos pasos: con el punto inicial, sin él, o con él y sin el último."""
         return self.cadena in (pasos, pasos[1:], pasos[:-1])
 
-    def decisiones(self) -> Tensor:
-        """Por paso: ln p del actual, de la propuesta y de la anterior, y si entró en la cadena."""
-        anotados, puntos = set(self.cadena), list(self.log_p)
-        pasos = zip(self.pasos(anotados), puntos[1:], puntos)
-        return vector(*([*map(self.log_p.__getitem__, p), p[1] in anotados] for p in pasos))
+    def modifico_un_punto(self) -> bool:
+        """Si algún tensor que recibió `log_p` ya no vale lo que valía."""
+        return any(abs(_un_punto(recibido) - punto) > 0 for recibido, punto in self.llamadas)
+
+    def decisiones(self) -> list[list[float]]:
+        """Una fila por paso, con las columnas de `Decisiones`."""
+        anotados = set(self.cadena)
+        filas = []
+        for actual, (anterior, propuesta) in zip(self.pasos(anotados), pairwise(self.log_p)):
+            alturas = [self.log_p[punto] for punto in (actual, propuesta, anterior)]
+            filas.append([*alturas, propuesta in anotados])
+        return filas
 
 
-# Lo que anota cada error en una corrida c, si los pasos correctos eran x. Una misma cadena sale de
-# varios descuidos: cada pista dice qué se ve, y las causas van solo como ejemplos.
+def _un_punto(recibido: Any) -> float:
+    valor = numeros(recibido)
+    exigir(valor.numel() == 1, "log_p recibe varios puntos, y evalúa de a uno.")
+    return float(np.float32(valor.item()))
+
+
+def _con_ceros(corrida: Corrida, pasos: list[float]) -> list[float]:
+    return pasos[:1] + [0 if despues == antes else despues for antes, despues in pairwise(pasos)]
+
+
+# Lo que anota cada error en una corrida c, si los pasos correctos eran x.
 ERRORES_AL_ANOTAR = {
     "Falta anotar el punto actual tras cada rechazo.": lambda c, x: list(dict.fromkeys(x)),
-    "En los rechazos queda un 0: también entonces hay que anotar el punto actual.": (
-        lambda c, x: x[:1] + [0 if a == b else b for a, b in zip(x, x[1:])]
-    ),
-    "Entra toda propuesta. Conviene mirar si la condición puede ser falsa (ln u < r nunca lo es), "
-    "qué queda dentro del if y qué se anota.": lambda c, x: x[:1] + c.propuestas,
-    "Nunca se mueve. Conviene mirar la condición y qué hace el if.": lambda c, x: x[:1] * len(x),
+    "En los rechazos queda un 0: también entonces hay que anotar el punto actual.": _con_ceros,
     "Hay que anotar el punto, no su log_p.": lambda c, x: [c.log_p[punto] for punto in x],
-    "Se repite el último punto, como si += cambiara un tensor.": lambda c, x: x[-1:] * len(x),
-    "Se repite la última propuesta, como con b = a y b += salto, que en un tensor cambia a los "
-    "dos.": lambda c, x: c.propuestas[-1:] * len(x),
-    "Queda un punto o ninguno: se anota uno por paso, y se devuelven todos.": lambda c, x: x[-1:],
+    # Estas dos cadenas salen de muchos descuidos distintos: se dice solo lo que se ve.
+    f"Entra toda propuesta. {SE_PIDE}": lambda c, x: x[:1] + c.propuestas,
+    f"Nunca se mueve. {SE_PIDE}": lambda c, x: x[:1] * len(x),
 }
-NIVELES = -3 + math.log(2) * vector(0, -1, 1)  # Entre ellos, r vale ¼, ½, 1, 2 o 4.
 # La probabilidad de aceptar, según ln p del actual, de la propuesta y de la propuesta anterior.
 ERRORES_AL_ACEPTAR = {
     "El cociente está invertido: va la propuesta sobre el actual.": lambda a, p, _: (a - p).exp(),
@@ -103,90 +181,144 @@ ERRORES_AL_ACEPTAR = {
     "Falta actualizar log_p del actual al aceptar.": lambda a, p, _: (p - NIVELES[0]).exp(),
     "log_p del actual no debe cambiar al rechazar.": lambda a, p, antes: (p - antes).exp(),
 }
-# Una posterior: qué hace, y su ln p en el punto inicial y en las sucesivas propuestas.
-RECHAZA = "obliga a rechazar toda propuesta", [2, -60]
-ACEPTA = "obliga a aceptar toda propuesta", [2, 2]
-ALTERNA = "obliga a rechazar una sí y una no (la 5.ª, con −inf)", [2, -60, 2, -60, 2, -math.inf, 2]
-DIMINUTA = "ronda ln p = −2000 y obliga a rechazar una sí y una no", [-2000, -2060, -2000]
-REGLA = "En cada paso se sortea u, se acepta si ln u < ln r, y se anota una vez el punto actual."
 
 
 @prueba
 def metropolis(f: Callable) -> str:
     corridas = [Corrida(f, posterior) for posterior in (RECHAZA, ACEPTA, ALTERNA)]
-
-    def al_anotar(error: Callable) -> bool:
-        return all(len(c.log_p) >= c.n and c.anota(error(c, c.obligados())) for c in corridas)
-
     for corrida in corridas:
-        _revisar_pasos(f, corrida, error_conocido(ERRORES_AL_ANOTAR, al_anotar) or REGLA)
-    nota = "Con ln p = 2 funciona. Hay que restar los dos log_p antes de cualquier exponencial, "
-    _revisar_pasos(f, Corrida(f, DIMINUTA), nota + "también en el primer paso.")
+        _revisar_pasos(f, corrida, corridas)
+
+    nota = "Con ln p = −8 funciona, y la resta de los log_p es la misma. exp(−2000) da 0."
+    _revisar_pasos(f, Corrida(f, DIMINUTA), nota=nota)
     nota = "Con inicial = 9.5 funciona. La función no debe poner límites: el prior va en log_p."
     for inicial in 40.0, -20.0:
-        _revisar_pasos(f, Corrida(f, ACEPTA, inicial), nota)
-    _revisar_saltos(f, 100.0, 25.0)
-    larga = _con_tres_niveles(f, 5000)
-    if not _acepta_con(lambda a, p, _: (p - a).exp(), pasos := larga.decisiones()):
-        r = (pasos[:, 1] - pasos[:, 0]).exp().round(decimals=2)
-        tasas = torch.stack([pasos[r == cada, 3].mean() for cada in r.unique()])
-        probado = f"{larga.probado}, la fracción aceptada cuando r = {escribir(r.unique())}"
-        esperado = f"cerca de {escribir(r.unique().clamp(max=1))}"
-        raise desacuerdo(probado, esperado, escribir(tasas, 2), _error_al_aceptar(f) or REGLA)
-    if (saltos := vector(*larga.cadena).diff()).mean().abs() > 0.08 * saltos.std():
-        obtenido, nota = f"{saltos.mean():.2f}", "u y el salto deben ser sorteos independientes."
-        raise desacuerdo(f"{larga.probado}, el avance medio por paso", "cerca de 0", obtenido, nota)
-    aviso = f"\nPero en 5000 pasos llama {larga.llamadas} veces a log_p: basta una por paso."
-    return aviso if larga.llamadas > 5100 else ""
+        _revisar_pasos(f, Corrida(f, ACEPTA, inicial), nota=nota)
+
+    _revisar_saltos(f, inicial=100.0, ancho=25.0)
+    larga = _con_tres_niveles(f, PASOS_PARA_LA_ACEPTACION)
+    _revisar_largo(larga)
+    _revisar_aceptacion(f, larga)
+    _revisar_avance(larga)
+    _revisar_pasos(f, Corrida(f, EMPINADA), nota="Con cambios menores de ln p funciona.")
+
+    llamadas = len(larga.llamadas)
+    if llamadas > LLAMADAS_POR_PASO * larga.n:
+        return f"\nPero en {larga.n} pasos llama {llamadas} veces a log_p: basta una por paso."
+    return ""
 
 
-def _revisar_pasos(f: Callable, c: Corrida, nota: str) -> None:
+def _revisar_largo(corrida: Corrida, nota: str = "") -> None:
+    largo = len(corrida.cadena)
+    if not corrida.es_un_largo_valido(largo):
+        nota = nota or "Se pide un punto por paso, y devolverlos todos."
+        raise desacuerdo(f"{corrida.probado}, el largo de la cadena", corrida.n, largo, nota)
+
+
+def _revisar_pasos(
+    f: Callable, corrida: Corrida, basicas: Sequence[Corrida] = (), nota: str = SE_PIDE
+) -> None:
     """Cuando la posterior no deja nada al azar, se sabe cuál tenía que ser la cadena."""
-    pasos = c.obligados()
-    completos = c.n <= len(pasos) <= c.n + 1
-    if completos and c.anota(pasos) and len(c.cadena) >= c.n:
+    pasos = corrida.obligados()
+    if not corrida.es_un_largo_valido(len(pasos)):
+        probado = f"{corrida.probado}, en que log_p recibió {escribir(corrida.propuestas)}"
+        esperado = f"{corrida.n} propuestas distintas, una por paso"
+        sin_inicial = all(punto != corrida.inicial for _, punto in corrida.llamadas)
+        nota = "log_p nunca recibió el punto inicial." if sin_inicial else ""
+        raise desacuerdo(probado, esperado, len(corrida.propuestas), nota)
+
+    al_anotar = _error_al_anotar(basicas) if basicas else ""
+    _revisar_largo(corrida, al_anotar)
+    if corrida.anota(pasos):
         return
-    probado = f"{c.probado}, en que log_p recibió las propuestas {escribir(c.propuestas)}"
-    if not completos:
-        raise desacuerdo(probado, f"{c.n} propuestas distintas, una por paso", len(c.propuestas))
-    nota = _error_al_aceptar(f) or nota
-    raise desacuerdo(probado, vector(*pasos[-c.n :]), vector(*c.cadena), nota)
+    if any(cada.modifico_un_punto() for cada in [corrida, *basicas]):
+        nota = (
+            "Un tensor que recibió log_p cambió después de valor. a += salto modifica el tensor a, "
+            "y con él toda variable o lista que lo guarde; a + salto crea uno nuevo."
+        )
+    else:
+        nota = _error_al_aceptar(f) or al_anotar or nota
+    probado = (
+        f"{corrida.probado}, en que log_p recibió las propuestas {escribir(corrida.propuestas)}"
+    )
+    raise desacuerdo(probado, vector(*pasos[-corrida.n :]), vector(*corrida.cadena), nota)
+
+
+def _error_al_anotar(corridas: Sequence[Corrida]) -> str:
+    def reproduce(error: Callable) -> bool:
+        return all(c.anota(error(c, c.obligados())) for c in corridas)
+
+    return error_conocido(ERRORES_AL_ANOTAR, reproduce)
 
 
 def _revisar_saltos(f: Callable, inicial: float, ancho: float) -> None:
     """Si se rechaza todo, las propuestas parten del punto inicial; si se acepta, de la anterior."""
     for posterior in RECHAZA, ACEPTA:
-        c = Corrida(f, posterior, inicial, ancho, 1500)
-        saltos = vector(*c.propuestas) - vector(*c.obligados()[:-1])
-        uniforme = saltos.abs().max() < 1.01 * ancho  # También vale, de ±ancho o de ±ancho/2.
-        desvios = [ancho / 3**0.5, ancho / 12**0.5] if uniforme else [ancho]
-        escala = any(abs(saltos.std() / desvio - 1) < 0.1 for desvio in desvios)
-        if not (escala and saltos.mean().abs() < 0.15 * saltos.std()):
-            probado = f"{c.probado}, la diferencia entre cada propuesta y el punto actual"
-            obtenido = f"media {saltos.mean():z.2f} y desvío {saltos.std():.2f}"
+        corrida = Corrida(f, posterior, inicial, ancho, PASOS_PARA_LOS_SALTOS)
+        saltos = vector(*corrida.propuestas) - vector(*corrida.obligados()[:-1])
+        media, desvio = saltos.mean(), saltos.std()
+        validos = [ancho]
+        if saltos.abs().max() < MARGEN_DE_REDONDEO * ancho:
+            validos = [ancho / 3**0.5, ancho / 12**0.5]  # Uniformes, de ±ancho o de ±ancho/2.
+        buen_desvio = any(abs(desvio / valido - 1) < MARGEN_DEL_DESVIO for valido in validos)
+        centrados = media.abs() < MARGEN_DE_LA_MEDIA * desvio
+        if not (buen_desvio and centrados):
+            probado = f"{corrida.probado}, la diferencia entre cada propuesta y el punto actual"
+            obtenido = f"media {media:z.2f} y desvío {desvio:.2f}"
             nota = "Se pide propuesta = actual + ancho * torch.randn(()), desde el último aceptado."
             raise desacuerdo(probado, f"media 0 y desvío {ancho}", obtenido, nota)
 
 
+def _revisar_aceptacion(f: Callable, corrida: Corrida) -> None:
+    decisiones = _juntar([corrida])
+    if _acepta_con(lambda a, p, _: (p - a).exp(), decisiones):
+        return
+    r = (decisiones.propuesta - decisiones.actual).exp().round(decimals=2)
+    distintos = r.unique()
+    tasas = torch.stack([decisiones.aceptada[r == cada].mean() for cada in distintos])
+    probado = f"{corrida.probado}, la fracción aceptada cuando r = {escribir(distintos)}"
+    esperado = f"cerca de {escribir(distintos.clamp(max=1))}"
+    raise desacuerdo(probado, esperado, escribir(tasas, cifras=2), _error_al_aceptar(f) or SE_PIDE)
+
+
+def _revisar_avance(corrida: Corrida) -> None:
+    """Tiene que ser tan fácil aceptar un salto hacia un lado como hacia el otro."""
+    avances = vector(*corrida.cadena).diff()
+    if avances.mean().abs() > MARGEN_DEL_AVANCE * avances.std():
+        probado = f"{corrida.probado}, el avance medio por paso"
+        nota = "u y el salto deben ser sorteos independientes."
+        raise desacuerdo(probado, "cerca de 0", f"{avances.mean():.2f}", nota)
+
+
 def _con_tres_niveles(f: Callable, n: int) -> Corrida:
-    niveles = NIVELES[[0, *torch.randint(3, (n,)).tolist()]].tolist()
-    return Corrida(f, ("toma tres valores", niveles), n=n)
+    sorteados = NIVELES[torch.randint(len(NIVELES), (n,))]
+    return Corrida(f, Posterior("toma tres valores", NIVELES[0].item(), sorteados.tolist()), n=n)
 
 
-def _acepta_con(probabilidad: Callable, pasos: Tensor) -> bool:
-    """Si en cada clase de paso las aceptadas quedan a menos de cinco desvíos de lo previsto."""
-    p = probabilidad(*pasos[:, :3].T).clamp(0, 1)
-    _, clase = torch.stack([*pasos[:, :2].T, p]).unique(dim=1, return_inverse=True)
-    exceso, varianza = clase.bincount(pasos[:, 3] - p), clase.bincount(p * (1 - p))
-    return bool((exceso.abs() < 5 * varianza.sqrt() + 3).all())
+def _juntar(corridas: Sequence[Corrida]) -> Decisiones:
+    filas = [fila for corrida in corridas for fila in corrida.decisiones()]
+    return Decisiones(*vector(*filas).T)
+
+
+def _acepta_con(probabilidad: Callable, decisiones: Decisiones) -> bool:
+    """Si en cada clase de paso se aceptan tantas propuestas como prevé esa probabilidad."""
+    actual, propuesta, anterior, aceptada = decisiones
+    p = probabilidad(actual, propuesta, anterior).clamp(0, 1)
+    _, clase = torch.stack([actual, propuesta, p]).unique(dim=1, return_inverse=True)
+    exceso = clase.bincount(weights=aceptada - p)
+    varianza = clase.bincount(weights=p * (1 - p))
+    margen = ERRORES_DE_MARGEN * varianza.sqrt() + ACEPTADAS_DE_MARGEN
+    return bool((exceso.abs() < margen).all())
 
 
 def _error_al_aceptar(f: Callable) -> str:
     """Usa muchas cadenas cortas, porque con algunas reglas una larga se atasca."""
     cortas = []
-    for _ in range(400):
-        cortas.append(c := _con_tres_niveles(f, 8))
-        if len(c.cadena) < c.n or not c.propuestas or not c.anota(c.pasos(c.cadena)):
+    for _ in range(CADENAS_CORTAS):
+        corta = _con_tres_niveles(f, PASOS_DE_UNA_CORTA)
+        completa = corta.propuestas and corta.es_un_largo_valido(len(corta.cadena))
+        if not completa or not corta.anota(corta.pasos(corta.cadena)):
             return ""  # Si no anota bien, no se sabe qué aceptó.
-    pasos = torch.cat([c.decisiones() for c in cortas])
-    return error_conocido(ERRORES_AL_ACEPTAR, lambda error: _acepta_con(error, pasos))
+        cortas.append(corta)
+    decisiones = _juntar(cortas)
+    return error_conocido(ERRORES_AL_ACEPTAR, lambda error: _acepta_con(error, decisiones))

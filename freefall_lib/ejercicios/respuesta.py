@@ -1,14 +1,11 @@
 """Llama a la función del estudiante y convierte cada tropiezo en una pista."""
 
-import dis
-import re
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from types import CodeType, FrameType, FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -54,7 +51,8 @@ def numeros(valor: Any) -> Tensor:
             return torch.stack(partes)
         return torch.cat([parte.flatten() for parte in partes])
     arreglo = np.asarray(valor)
-    exigir(arreglo.dtype.kind in "biuf", f"Se piden números reales, y da {escribir(valor)}.")
+    if arreglo.dtype.kind not in "biuf":  # Booleanos, enteros con signo o sin él, y decimales.
+        raise Pista(f"Se piden números reales, y da {escribir(valor)}.")
     return torch.from_numpy(arreglo.astype(float))
 
 
@@ -83,8 +81,8 @@ class Respuesta:
         except Exception as error:  # Cualquier falla del código del estudiante se informa igual.
             if _quedo_del_enunciado(error):
                 raise SinResolver from None
-            relato = contar_error(error, self.funcion)
-            falla = f"La función falló. {aconsejar(relato)}".strip() + f"\n{relato}"
+            falla = f"La función falló. {aconsejar(error)}".strip()
+            falla += f"\n{contar_error(error, self.funcion)}"
             falla += _variables(error, self.funcion, nombres)
         else:
             if resultado is ...:
@@ -92,34 +90,29 @@ class Respuesta:
             if resultado is not None:
                 return resultado
             falla = "La función no devuelve nada: falta el return, o lo que le sigue vale None."
-        raise Pista(
-            f"{falla}\nRecibió {escribir_caso(nombres, [*argumentos, *con_nombre.values()])}."
-        )
+        recibido = escribir_caso(nombres, [*argumentos, *con_nombre.values()])
+        raise Pista(f"{falla}\nRecibió {recibido}.")
 
     def notas(self) -> Iterator[str]:
-        """Los argumentos que el código no lee, y los tensores que toma de otras celdas."""
+        """Lo que se agrega a una pista: los tensores que la función toma de otras celdas."""
         if not isinstance(self.funcion, FunctionType):
             return
-        codigo = self.funcion.__code__
-        leidos = set(codigo.co_cellvars)  # Los que usa una función interna.
-        for instruccion in dis.get_instructions(codigo):
-            if "LOAD_FAST" in instruccion.opname:
-                leidos.update(np.atleast_1d(instruccion.argval))  # A veces carga dos a la vez.
-        obligatorios = codigo.co_argcount - len(self.funcion.__defaults__ or ())
-        if sin_usar := [n for n in codigo.co_varnames[:obligatorios] if n not in leidos]:
-            yield f"El código de la función no usa {' ni '.join(sin_usar)}."
         globales = congelar(self.funcion).__globals__
-        if ajenos := [nombre for nombre, valor in globales.items() if isinstance(valor, Tensor)]:
+        ajenos = [nombre for nombre, valor in globales.items() if isinstance(valor, Tensor)]
+        if ajenos:
             yield f"La cuenta usa {' y '.join(ajenos)}, de la notebook y no de sus argumentos."
 
 
 def _variables(error: Exception, funcion: Callable, argumentos: list[str]) -> str:
-    """Las variables propias que nombra la línea que falló: el descuido suele estar más arriba."""
-    marcos = [m for m, _ in traceback.walk_tb(error.__traceback__) if es_del_estudiante(m, funcion)]
-    nombradas = re.findall(r"\w+", linea_culpable(error, funcion).partition("\n")[2])
-    propias = {n for m in marcos[-1:] for n in m.f_locals} - set(argumentos)
-    valores = {n: marcos[-1].f_locals[n] for n in nombradas if n in propias}
-    return f"\nAllí, {escribir_caso(list(valores), list(valores.values()))}." if valores else ""
+    """Cuánto valían las variables del estudiante: el descuido suele estar antes de la falla."""
+    variables = {}
+    for marco, _ in traceback.walk_tb(error.__traceback__):
+        if es_del_estudiante(marco, funcion):
+            variables = dict(marco.f_locals)
+    nombres = [nombre for nombre in variables if nombre[0].isalpha() and nombre not in argumentos]
+    if not nombres:
+        return ""
+    return f"\nAllí, {escribir_caso(nombres, [variables[nombre] for nombre in nombres])}."
 
 
 def _quedo_del_enunciado(error: Exception) -> bool:
@@ -130,16 +123,11 @@ def _quedo_del_enunciado(error: Exception) -> bool:
     return "ellipsis" in str(error).lower() and isinstance(error, TypeError | AttributeError)
 
 
-@lru_cache
-def _salta_en_el_lugar(codigo: CodeType) -> bool:
-    """Un `while True: ...` de un solo renglón nunca cambia de línea: se lo sigue de cerca."""
-    return any("JUMP" in i.opname and i.argval == i.offset for i in dis.get_instructions(codigo))
-
-
 @contextmanager
 def _con_plazo(funcion: Callable) -> Iterator[None]:
     """Sigue el código del estudiante como un depurador, para poder cortar un bucle sin fin."""
-    limite, anterior = time.thread_time() + SEGUNDOS_POR_LLAMADA, sys.gettrace()
+    limite = time.thread_time() + SEGUNDOS_POR_LLAMADA
+    anterior = sys.gettrace()
 
     def al_entrar(marco: FrameType, *_: Any) -> Callable | None:
         ultima = -1
@@ -147,15 +135,13 @@ def _con_plazo(funcion: Callable) -> Iterator[None]:
         def en_cada_linea(marco: FrameType, evento: str, _: Any) -> Callable:
             nonlocal ultima
             # Se corta al volver al principio de un bucle, donde ningún try de adentro lo impide.
-            if marco.f_lasti <= ultima and evento != "exception" and time.thread_time() > limite:
+            retrocede = marco.f_lasti <= ultima and evento != "exception"
+            if retrocede and time.thread_time() > limite:
                 raise NoTermina
             ultima = marco.f_lasti
             return en_cada_linea
 
-        if not es_del_estudiante(marco, funcion):
-            return None
-        marco.f_trace_opcodes = _salta_en_el_lugar(marco.f_code)
-        return en_cada_linea
+        return en_cada_linea if es_del_estudiante(marco, funcion) else None
 
     sys.settrace(al_entrar)
     try:

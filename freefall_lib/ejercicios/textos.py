@@ -9,20 +9,27 @@ import numpy as np
 from torch import Tensor
 
 POR_FILA = "Para operar dentro de cada fila, torch usa dim=-1, y NumPy, axis=-1."
+CIFRAS, MAS_CIFRAS, MUCHAS_CIFRAS, TODAS_LAS_CIFRAS = 4, 6, 8, 17
+# Cuántos números se escriben, como mucho.
+DE_UN_VECTOR, DE_UNA_MATRIZ = 10, 15
 
 
-def escribir(valor: Any, cifras: int = 4) -> str:
+def escribir(valor: Any, cifras: int = CIFRAS) -> str:
     """Un número, un vector corto o una matriz pequeña, enteros; de lo demás, el comienzo."""
     if isinstance(valor, Tensor | np.ndarray):
-        if valor.ndim > 1 and np.prod(valor.shape) > 15:
+        if valor.ndim > 1 and np.prod(valor.shape) > DE_UNA_MATRIZ:
             return f"una matriz de forma {tuple(valor.shape)}"
         valor = valor.tolist()
     if isinstance(valor, list | tuple):
-        resto = [f"y {len(valor) - 10} más"] if len(valor) > 10 else []
-        return f"[{', '.join([escribir(parte, cifras) for parte in valor[:10]] + resto)}]"
+        partes = [escribir(parte, cifras) for parte in valor[:DE_UN_VECTOR]]
+        if len(valor) > DE_UN_VECTOR:
+            partes.append(f"y {len(valor) - DE_UN_VECTOR} más")
+        return f"[{', '.join(partes)}]"
     if isinstance(valor, float):
         return f"{valor:z.{cifras}g}"
-    return getattr(valor, "descripcion", "una función") if callable(valor) else reprlib.repr(valor)
+    if callable(valor):
+        return getattr(valor, "descripcion", "una función")
+    return reprlib.repr(valor)
 
 
 def escribir_forma(valor: Tensor | tuple) -> str:
@@ -39,11 +46,15 @@ def escribir_forma(valor: Tensor | tuple) -> str:
 def contrastar(uno: Tensor, otro: Tensor) -> tuple[str, str]:
     """Dos resultados que no coinciden, escritos de modo que se vea en qué."""
     donde = ""
-    if uno.shape == otro.shape and uno.numel() > (10 if uno.ndim == 1 else 15):
+    caben = DE_UN_VECTOR if uno.ndim == 1 else DE_UNA_MATRIZ
+    if uno.shape == otro.shape and uno.numel() > caben:  # Se muestra solo la peor diferencia.
         diferencias = (uno - otro).abs().nan_to_num(np.inf).masked_fill(uno == otro, 0)
         lugar = np.unravel_index(int(diferencias.argmax()), uno.shape)
-        uno, otro, donde = uno[lugar], otro[lugar], f" en la posición {list(map(int, lugar))}"
-    cifras = next((c for c in (4, 8) if escribir(uno, c) != escribir(otro, c)), 17)
+        donde = f" en la posición {list(map(int, lugar))}"
+        uno, otro = uno[lugar], otro[lugar]
+    for cifras in CIFRAS, MUCHAS_CIFRAS, TODAS_LAS_CIFRAS:
+        if escribir(uno, cifras) != escribir(otro, cifras):
+            break
     return escribir(uno, cifras) + donde, escribir(otro, cifras)
 
 
@@ -53,9 +64,11 @@ def parametros(funcion: Callable, cantidad: int) -> list[str]:
         nombres = list(inspect.signature(funcion).parameters)
     except ValueError:  # Las funciones escritas en C no siempre los declaran.
         nombres = []
-    return nombres[:cantidad] + [f"argumento {i + 1}" for i in range(len(nombres), cantidad)]
+    sin_nombre = [f"argumento {i + 1}" for i in range(len(nombres), cantidad)]
+    return nombres[:cantidad] + sin_nombre
 
 
 def escribir_caso(nombres: Sequence[str], argumentos: Sequence) -> str:
     """Como «g = 9.8, alturas = [1, 2]»."""
-    return ", ".join(f"{n} = {escribir(valor, 6)}" for n, valor in zip(nombres, argumentos))
+    pares = zip(nombres, argumentos)
+    return ", ".join(f"{nombre} = {escribir(valor, MAS_CIFRAS)}" for nombre, valor in pares)
