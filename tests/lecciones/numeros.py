@@ -101,12 +101,17 @@ def sin_pintar():
         yield
 
 
+def celdas_de(numero):
+    (ruta,) = [ruta for ruta in NOTEBOOKS if ruta.name.startswith(numero)]
+    return [fuente(celda) for celda in leer(ruta)["cells"] if celda["cell_type"] == "code"]
+
+
 class Notebook:
     """Una notebook ya ejecutada, que recuerda sus variables de antes de cada celda."""
 
-    def __init__(self, numero):
-        (ruta,) = [ruta for ruta in NOTEBOOKS if ruta.name.startswith(numero)]
-        self.celdas = [fuente(c) for c in leer(ruta)["cells"] if c["cell_type"] == "code"]
+    def __init__(self, cual):
+        """`cual` es el número de una notebook, como "03", o el código de sus celdas."""
+        self.celdas = celdas_de(cual) if isinstance(cual, str) else cual
         self.espacio = {"__name__": "__main__"}
         self.variables = [copiar(self.espacio)]
         self.azar = []
