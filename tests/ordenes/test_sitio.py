@@ -58,7 +58,8 @@ def test_se_apilan_los_paneles_pero_no_los_de_una_esquina(datos, tmp_path, monke
 
 
 def publicar(carpeta, pagina, con_soluciones=True):
-    (nuevo := carpeta.with_name(f"con {pagina}")).mkdir()
+    nuevo = carpeta.with_name(f"con {pagina}")
+    nuevo.mkdir()
     (nuevo / pagina).write_text("del curso")
     revisar(carpeta, con_soluciones)
     entregar(nuevo, carpeta, con_soluciones)
@@ -73,7 +74,8 @@ def test_no_se_escribe_sobre_lo_ajeno(tmp_path):
 
 
 def test_un_sitio_reemplaza_al_anterior_y_respeta_lo_agregado(tmp_path):
-    publicar(sitio := tmp_path / "sitio", "vieja.html")
+    sitio = tmp_path / "sitio"
+    publicar(sitio, "vieja.html")
     (sitio / "CNAME").write_text("propio")
     publicar(sitio, "nueva.html", con_soluciones=False)
     with pytest.raises(SystemExit, match="edición sin soluciones"):

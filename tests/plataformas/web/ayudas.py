@@ -6,7 +6,6 @@ import sys
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect
 
 from scripts.web import cache
 
@@ -14,6 +13,14 @@ TEX_SIN_COMPONER = r"""() => {
   const copia = document.querySelector(".page").cloneNode(true);
   copia.querySelectorAll("pre, code").forEach(codigo => codigo.remove());
   return copia.textContent.match(/.{0,20}(\$\S|\\[a-zA-Z([]).{0,20}/g);
+}"""
+ESPERAR_LA_FIGURA = """async explorador => {
+  const imagen = explorador.querySelector("img"), plazo = Date.now() + 30000;
+  imagen.loading = "eager";
+  do await new Promise(seguir => setTimeout(seguir, 10));
+  while ((explorador.ariaBusy || !imagen.complete) && Date.now() < plazo);
+  if (explorador.ariaBusy || !imagen.complete) throw Error("La figura no llegó.");
+  return [imagen.currentSrc, explorador.querySelector("pre").innerText];
 }"""
 
 
@@ -41,8 +48,5 @@ def revisar_enlaces(sitio):
 
 def a_la_vista(explorador):
     """La dirección de su figura, una vez cargada, y su texto."""
-    expect(explorador).not_to_have_attribute("aria-busy", "true")
-    imagen = explorador.locator("img")
-    imagen.evaluate("i => { i.loading = 'eager' }")
-    expect(imagen).to_have_js_property("complete", True)
-    return imagen.evaluate("i => i.currentSrc"), explorador.locator("pre").inner_text()
+    figura, texto = explorador.evaluate(ESPERAR_LA_FIGURA)
+    return figura, texto

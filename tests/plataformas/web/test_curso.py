@@ -31,26 +31,39 @@ NUMEROS_CORTADOS = r"""() => {
   }
   return cortados;
 }"""
-# Tras cada tecla: dónde quedó la lección, y qué muestra la pantalla.
-ESTADO_DEL_AULA = """() => {
-  const paso = [...document.querySelectorAll(".actual")];
-  const [arriba, abajo] = [paso[0], paso.at(-1)].map(bloque => bloque.getBoundingClientRect());
-  const vistos = [...document.querySelectorAll("section > :not(section)")]
-    .filter(bloque => bloque.offsetHeight);
-  return {
-    lugar: [location.hash, scrollY, document.querySelectorAll("details[open]").length],
-    cabe: arriba.top >= 0 && abajo.bottom <= barra.getBoundingClientRect().top,
-    clases: paso.flatMap(bloque => [...bloque.classList]),
-    adelanta: vistos.at(-1) !== paso.at(-1),
-  };
+# Pulsa Av Pág hasta el final, sin esperar a que se pinte cada paso, y anota qué se veía cada vez.
+DICTAR = """async () => {
+  const estados = [], todos = selector => [...document.querySelectorAll(selector)];
+  const lugar = () => `${location.hash} ${scrollY} ${todos("details[open]").length}`;
+  for (let antes; antes !== lugar(); ) {
+    const paso = todos(".actual");
+    const [arriba, abajo] = [paso[0], paso.at(-1)].map(bloque => bloque.getBoundingClientRect());
+    const explorador = paso[0].parentElement.querySelector(":scope > .explorador:not(.futuro)");
+    estados.push({
+      ancla: location.hash,
+      cabe: arriba.top >= 0 && abajo.bottom <= barra.getBoundingClientRect().top,
+      clases: paso.flatMap(bloque => [...bloque.classList]),
+      adelanta: todos("section > :not(section)").findLast(b => b.offsetHeight) !== paso.at(-1),
+      respuestas: Boolean(paso.at(-1).open && explorador),
+      conExplorador: todos(".explorador:not(.futuro)").at(-1)?.getBoundingClientRect().top >= 0,
+    });
+    antes = lugar();
+    const abiertos = todos("details[open]").length;
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown", bubbles: true}));
+    if (todos("details[open]").length > abiertos) {
+      await new Promise(seguir => addEventListener("toggle", seguir, {capture: true, once: true}));
+    }
+  }
+  return estados;
 }"""
 
 
 @pytest.fixture(scope="module")
 def sitio(tmp_path_factory):
-    if ya_construido := os.environ.get("SITIO"):
-        return Path(ya_construido).resolve()
-    salida = ordenar("web", carpeta := tmp_path_factory.mktemp("web") / "curso")
+    if os.environ.get("SITIO"):
+        return Path(os.environ["SITIO"]).resolve()
+    carpeta = tmp_path_factory.mktemp("web") / "curso"
+    salida = ordenar("web", carpeta)
     assert salida.returncode == 0, salida.stderr
     assert not re.search(r"\.md(:\d+)?: (WARNING|ERROR)", salida.stderr), salida.stderr
     return carpeta
@@ -81,7 +94,8 @@ def test_cada_pagina_se_ve_bien(abrir, sitio, url, ancho, fondo):
             await Promise.all([...document.images].map(i => (i.loading = "eager", i.decode())));
             await document.fonts.ready;
         }""")
-        if carpeta := os.environ.get("CAPTURAS"):
+        carpeta = os.environ.get("CAPTURAS")
+        if carpeta:
             pagina.screenshot(path=f"{carpeta}/web_{Path(nombre).stem}_{ancho}.png", full_page=True)
         assert pagina.evaluate("document.documentElement.scrollWidth") <= ancho, nombre
         assert not pagina.evaluate(NUMEROS_CORTADOS), nombre
@@ -113,6 +127,11 @@ def test_cada_leccion_esta_entera_y_pesa_poco(abrir, sitio, url, ruta):
     nbformat.validate(nbformat.read(sitio / "descargas" / ruta.name, as_version=4))
 
 
+def test_estan_las_paginas_para_docentes(sitio):
+    for pagina in "docentes", "evaluacion", "informe_modelo":
+        assert (sitio / f"docs/{pagina}.html").exists()
+
+
 def test_el_sitio_pesa_menos_de_50_mb(sitio):
     assert sum(ruta.stat().st_size for ruta in sitio.rglob("*")) < 50e6
 
@@ -138,12 +157,12 @@ def test_cada_control_cambia_la_figura_al_tocarlo(abrir, url, ruta):
 @con_cada_notebook
 def test_cada_leccion_se_dicta_con_una_tecla(abrir, url, ruta):
     pagina = abrir(f"{url}notebooks/{ruta.stem}.html?aula", 1920)
-    estados = [pagina.evaluate(ESTADO_DEL_AULA)]
-    while len(estados) == 1 or estados[-1] != estados[-2]:
-        pagina.keyboard.press("PageDown")
-        estados.append(pagina.evaluate(ESTADO_DEL_AULA))
+    pagina.evaluate("document.fonts.ready.then(() => 0)")
+    estados = pagina.evaluate(DICTAR)
     expect(pagina.locator(".futuro:not(.codigo, [class^=highlight-])")).to_have_count(0)
     assert not any(estado["adelanta"] for estado in estados)
+    respuestas = [estado for estado in estados if estado["respuestas"]]
+    assert not [r["ancla"] for r in respuestas if not (r["cabe"] and r["conExplorador"])]
     for clase, cuantos in [
         ("explorador", cuantas(ruta, "ff.explorar(")),
         ("voto", len(re.findall(r"(?m)^\W*Antes de ejecutar", prosa(ruta)))),

@@ -123,7 +123,7 @@ def test_en_una_red_lenta_el_ultimo_cuadro_no_espera_a_los_demas(abrir, clase):
     pagina.clock.install()
     pagina.clock.pause_at("2100-01-01")  # No llega gracias a que venza un plazo.
     explorador.locator("input").press("ArrowRight")
-    assert a_la_vista(explorador)[0].endswith(ultimo)
+    expect(explorador.locator("img")).to_have_attribute("src", f"../imagenes/{ultimo}")
 
 
 def test_una_imagen_que_no_llega_no_detiene_la_animacion(abrir, clase):

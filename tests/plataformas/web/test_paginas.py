@@ -26,7 +26,7 @@ def test_solo_la_edicion_completa_trae_las_soluciones(edicion, opciones):
     resueltos = set() if opciones else {*leccion, "indice.js"}
     assert {nombre for nombre in archivos if b"murci" in archivos[nombre]} == resueltos
     assert {nombre for nombre in archivos if b"Vuela de noche" in archivos[nombre]} == leccion
-    assert (b"Qued\xc3\xb3: completar" in archivos["mi clase.html"]) == bool(opciones)
+    assert ("Quedó: completar".encode() in archivos["mi clase.html"]) == bool(opciones)
     assert {r.name for r in edicion().glob("imagenes/*")} <= set(archivos)  # Los mismos cuadros.
     for aviso in b"Pradyun Gedam", b"Sphinx team", b"SIL OPEN FONT LICENSE", b"Chris Ferdinandi":
         assert aviso in archivos["licencias.html"]
@@ -76,9 +76,9 @@ def test_lo_que_escribio_el_docente_se_ve_como_lo_escribio(abrir, clase):
     assert not pagina.evaluate(TEX_SIN_COMPONER)
 
 
-@pytest.mark.parametrize(
-    "consulta, pasaje",
-    [
+def test_el_buscador_muestra_el_pasaje_y_lleva_a_el(abrir, edicion):
+    pagina = abrir((edicion() / "index.html").as_uri(), 1366)
+    for consulta, pasaje in [
         ("Burn-in", "El burn-in a <b>."),
         ("periodos SU", "Su período es"),
         ("a <b>", "El burn-in"),
@@ -86,24 +86,22 @@ def test_lo_que_escribio_el_docente_se_ve_como_lo_escribio(abrir, clase):
         ("montecarlo", "Monte Carlo"),
         ("chi cuadrado", "Monte Carlo"),
         ("ejercicio 1.2", "1.2 ★ Programar"),
-    ],
-)
-def test_el_buscador_muestra_el_pasaje_y_lleva_a_el(abrir, edicion, consulta, pasaje):
-    pagina = abrir((edicion() / "index.html").as_uri(), 1366)
-    pagina.get_by_placeholder("Buscar").fill(consulta)
-    pagina.keyboard.press("Enter")
-    expect(pagina.locator("#resultados li")).to_contain_text([pasaje])
-    pagina.locator("#resultados a").click()
-    expect(pagina.locator(":target")).to_contain_text(pasaje)
-    expect(pagina.locator(":target")).to_be_in_viewport(ratio=1)
+    ]:
+        pagina.get_by_placeholder("Buscar").fill(consulta)
+        pagina.keyboard.press("Enter")
+        expect(pagina.locator("#resultados li")).to_contain_text([pasaje])
+        pagina.locator("#resultados a").click()
+        expect(pagina.locator(":target")).to_contain_text(pasaje)
+        expect(pagina.locator(":target")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("consulta", ["noche", "ESS", "burn-out", "([*\\", "<img src=x>x"])
-def test_el_buscador_no_halla_lo_plegado_ni_lo_que_no_esta(abrir, edicion, consulta):
+def test_el_buscador_no_halla_lo_plegado_ni_lo_que_no_esta(abrir, edicion):
     pagina = abrir((edicion() / "search.html").as_uri(), 390)
-    pagina.get_by_label("Qué buscar").fill(consulta)
-    pagina.keyboard.press("Enter")
-    expect(pagina.get_by_role("status")).to_have_text(f"Ninguna sección habla de «{consulta}».")
+    for consulta in "noche", "ESS", "burn-out", "([*\\", "<img src=x>x":
+        pagina.get_by_label("Qué buscar").fill(consulta)
+        pagina.keyboard.press("Enter")
+        expect(pagina.get_by_role("status")).to_have_text(f"Ninguna sección habla de «{consulta}».")
+        pagina.wait_for_load_state()
 
 
 @pytest.mark.parametrize("motor", ["chromium", en_firefox, en_webkit])
@@ -111,7 +109,8 @@ def test_los_acentos_quedan_justo_sobre_su_letra(abrir, clase, edicion, tmp_path
     """Con letras de 200 píxeles. Sin corregir, WebKit deja 120 entre la t y su barra."""
     formulas = abrir(clase, 1366).locator("article math:has(mover)")
     shutil.copytree(edicion() / "_static", tmp_path, dirs_exist_ok=True)
-    (muestra := tmp_path / "muestra.html").write_text(
+    muestra = tmp_path / "muestra.html"
+    muestra.write_text(
         '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="pagina.css">'
         + "".join(
             f'<div style="position: fixed; top: 150px; left: {100 + 400 * n}px; font-size: 182px">'

@@ -9,9 +9,9 @@ const BARRA = `<nav id="barra" aria-label="Modo aula">
   <button class="boton" name="atras">← Atrás</button>
   <button class="boton" name="adelante">Adelante →</button>
   <span></span>
-  <button class="boton" name="secciones">Secciones<kbd> (S)</kbd></button>
-  <button class="boton" name="codigo">Código<kbd> (C)</kbd></button>
-  <button class="boton" name="salir">Salir<kbd> (Esc)</kbd></button>
+  <button class="boton" name="secciones">Secciones <kbd>S</kbd></button>
+  <button class="boton" name="codigo">Código <kbd>C</kbd></button>
+  <button class="boton" name="salir">Salir <kbd>Esc</kbd></button>
 </nav>
 <dialog id="secciones" aria-label="Ir a una sección"></dialog>`;
 
