@@ -1,4 +1,4 @@
-"""La notebook 9: sus modelos, la revisión de los grupos y la lectura de una clase real.
+"""La notebook 9: sus modelos, lo que muestra de cada grupo y la lectura de una clase real.
 
 El estudio completo: CASOS=200 SEMILLA=2027 pytest tests/lecciones/test_09.py -s -k estudio
 """
@@ -6,6 +6,7 @@ El estudio completo: CASOS=200 SEMILLA=2027 pytest tests/lecciones/test_09.py -s
 import os
 import re
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import openpyxl
@@ -17,13 +18,15 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 import freefall_lib as ff
+from freefall_lib.figuras.lienzo import Lienzo
 from scripts.notebooks import NOTEBOOKS, fuente, leer
 from scripts.recorrido import como_en_la_notebook, evaluar
 from tests.referencias import coincide, por_cuadratura
 
-CASOS, SEMILLA = int(os.environ.get("CASOS", 5)), int(os.environ.get("SEMILLA", 0))
+COMPLETO = "CASOS" in os.environ
+CASOS = int(os.environ.get("CASOS", 40))
+SEMILLA = int(os.environ.get("SEMILLA", 0))
 CELDAS = leer(NOTEBOOKS[8])["cells"]
-solo_en_el_estudio_completo = pytest.mark.skipif(CASOS < 100, reason="Va con CASOS=100 o más.")
 
 
 @pytest.fixture(scope="module")
@@ -37,25 +40,66 @@ def llamar(funcion, *argumentos):
         return funcion(*argumentos), impreso.getvalue()
 
 
+def resolver(texto, nb):
+    """Las variables que deja la solución que contiene ese texto, y lo que imprime."""
+    (solucion,) = [c for c in map(fuente, CELDAS) if texto in c]
+    espacio = dict(nb)
+    _, impreso = llamar(evaluar, solucion.split("```")[1].removeprefix("python"), espacio)
+    return espacio, impreso
+
+
 # Los modelos
 
 
+def posterior_de_la_clase(pendientes, errores):
+    g = np.linspace(5, 15, 1001)[:, None]
+    tau = np.arange(0.005, 2, 0.01)[:, None, None]
+    normal = stats.norm(g**-0.5, np.hypot(tau / (2 * g**1.5), np.asarray(errores)))
+    return por_cuadratura(g[:, 0], normal.pdf(np.asarray(pendientes)).prod(-1).sum(0))
+
+
+@pytest.mark.parametrize(
+    "resultado, pendientes, errores, en_el_texto",
+    [
+        ("con_todos", "pendientes", "errores", (9.5, 0.3)),
+        ("clase", "b", "s", (9.8, 0.2)),
+        ("puente", "b_puente", "s_puente", (9.6, 0.2)),
+    ],
+)
+def test_combinar_da_la_cuadratura(nb, resultado, pendientes, errores, en_el_texto):
+    g = nb[resultado].resumen("g")
+    coincide(g, posterior_de_la_clase(nb[pendientes], nb[errores]))
+    assert (round(g.media, 1), round(g.desvio, 1)) == en_el_texto
+
+
 def test_las_caidas_del_puente(nb):
-    caidas = ff.datos_del_puente().groupby(["pelota", "caída"], sort=False)
-    ajustes = [np.polyfit(c["tiempo (s)"], c["altura (m)"], 2, cov=True) for _, c in caidas]
-    estimadas, errores = np.array([(-2 * p[0], 2 * cov[0, 0] ** 0.5) for p, cov in ajustes]).T
-    assert nb["g_puente"].numpy() == pytest.approx(estimadas)
-    assert nb["s_puente"].numpy() == pytest.approx(errores)
-    g, tau = np.linspace(5, 15, 1001), np.linspace(0, 2, 401)[:, None, None]
-    densidad = stats.norm(g[:, None], np.hypot(tau, errores)).pdf(estimadas).prod(-1).sum(0)
-    coincide(nb["puente"].resumen("g"), por_cuadratura(g, densidad))
+    estimadas = nb["b_puente"] ** -2
+    errores = 2 * nb["s_puente"] * estimadas**1.5
+    assert estimadas == pytest.approx([9.718, 9.052, 9.600, 9.388, 10.044, 9.652], abs=0.001)
+    assert errores == pytest.approx([0.037, 0.024, 0.068, 0.056, 0.061, 0.043], abs=0.001)
 
 
 def test_cada_recta_es_la_de_scipy(nb):
     for datos in nb["simulados"].values():
-        pendiente, extension, ruido, _ = nb["recta"](datos)
+        pendiente, error_por_segundo, _ = nb["recta"](datos)
+        error = error_por_segundo * nb["ruido_de"](datos)
         ajuste = stats.linregress(np.sqrt(2 * datos.alturas.numpy()), datos.tiempos)
-        assert (pendiente, ruido / extension) == pytest.approx((ajuste.slope, ajuste.stderr))
+        assert (pendiente, error) == pytest.approx((ajuste.slope, ajuste.stderr))
+
+
+def test_el_chi2_es_el_de_todos(nb):
+    pendientes, errores = nb["pendientes"].numpy(), nb["errores"].numpy()
+    _, (chi2,), *_ = np.polyfit(np.arange(8), pendientes, 0, w=1 / errores, full=True)
+    assert float(nb["chi2"]) == pytest.approx(chi2) and nb["libres"] == 7
+
+
+@given(st.permutations("ABCDEFGH"), st.floats(-0.1, 0.3))
+def test_las_rectas_no_dependen_del_orden_ni_de_un_retardo_de_todos(nb, orden, retardo):
+    clase = nb["simulados"]
+    corrida = {n: ff.Experimento(clase[n].alturas, clase[n].tiempos + retardo) for n in orden}
+    (nombres, pendientes, errores), _ = llamar(nb["ajustar_rectas"], corrida)
+    assert pendientes[np.argsort(nombres)].numpy() == pytest.approx(nb["pendientes"].numpy())
+    assert errores[np.argsort(nombres)].numpy() == pytest.approx(nb["errores"].numpy())
 
 
 def posterior_con_covarianza(grupos, sigmas, taus):
@@ -73,128 +117,157 @@ def posterior_con_covarianza(grupos, sigmas, taus):
 
 
 @pytest.mark.parametrize(
-    "resultado, grupos, con_tau",
-    [("clase", "elegidos", 1), ("con_jerarquia", "escalera", 1), ("sin_jerarquia", "escalera", 0)],
+    "resultado, taus", [("con_jerarquia", np.geomspace(0.01, 0.4, 16)), ("sin_jerarquia", [0])]
 )
-def test_la_g_es_la_de_una_normal_con_su_covarianza_completa(nb, resultado, grupos, con_tau):
-    taus = np.geomspace(1e-4, 0.4, 40) if con_tau else [0]
-    exacta = posterior_con_covarianza(nb[grupos].values(), np.geomspace(0.004, 0.12, 90), taus)
+def test_la_escalera_es_una_normal_con_su_covarianza_completa(nb, resultado, taus):
+    exacta = posterior_con_covarianza(nb["escalera"].values(), np.geomspace(0.025, 0.12, 45), taus)
     coincide(nb[resultado].resumen("g"), exacta)
 
 
-def test_con_los_retardos_como_incognitas_da_la_misma_g(nb):
-    (solucion,) = [c for c in map(fuente, CELDAS) if "de_los_grupos" in c]
-    llamar(evaluar, solucion.split("```")[1].removeprefix("python"), e := dict(nb))
-    una, otra = e["con_jerarquia"].resumen("g"), e["completo"].resumen("g")
-    assert abs(una.media - otra.media) < 5 * np.hypot(una.error_mc, otra.error_mc)
-    assert e["completo"].costo > 2 * e["con_jerarquia"].costo
+def test_con_dos_alturas_por_grupo_la_escalera_da_el_desvio_del_texto(nb):
+    with como_en_la_notebook():
+        torch.manual_seed(0)
+        alturas = torch.tensor([1.0, 8.0]).repeat(10)
+        retardos = 0.1 + 0.05 * torch.randn(8)
+        clase = {j: nb["simular_grupo"](alturas, retardos[j], 0.04) for j in range(8)}
+        g = nb["ajustar"](clase, nb["JERARQUICO"]).resumen("g")
+    assert g.desvio == pytest.approx(0.15, abs=0.02)
 
 
-def test_la_contraccion_usa_el_tau_de_la_clase(nb, tmp_path):
-    azar, h = np.random.default_rng(0), np.tile([0.5, 1.5, 2.5], 2)
-    retardos = np.linspace(-0.1, 0.2, 8)
-    tiempos = retardos[:, None] + np.sqrt(2 * h / 9.81) + azar.normal(0, 0.02, (8, 6))
-    filas = [f"{j},{a},{t:.3f}" for j, fila in enumerate(tiempos) for a, t in zip(h, fila)]
-    e, _ = analizar(nb, planilla(tmp_path, filas))
-    llamar(e["ver_contraccion"], ax := Figure().subplots())
-    solos, contraidos = (linea.get_ydata()[-1] for linea in ax.lines[-2:])
-    assert solos == pytest.approx(200, abs=35) and 0 < solos - contraidos < 3
+def test_la_contraccion_es_la_media_de_la_posterior_de_cada_grupo(nb):
+    g, tau = nb["medias"]["g"], nb["medias"]["tau"]
+    beta = np.linspace(0.28, 0.36, 2001)
+    prior = stats.norm.pdf(beta, g**-0.5, tau / (2 * g**1.5))
+    exactas = [
+        np.average(beta, weights=prior * stats.norm.pdf(b, beta, s))
+        for b, s in zip(nb["b"].tolist(), nb["s"].tolist())
+    ]
+    llamar(nb["ver_contraccion"], ax := Figure().subplots())
+    solos, con_ayuda = (np.asarray(linea.get_ydata()) for linea in ax.lines[-2:])
+    assert con_ayuda**-0.5 == pytest.approx(exactas)
+    assert set(np.argsort(abs(solos - con_ayuda))[-2:]) == {0, 1}  # A y B.
 
 
-# La revisión, sobre clases simuladas
+# Los ejercicios
 
-MONTAJES = {  # Rangos del ruido, del retardo medio, de su desvío y de la mayor altura.
-    "video": [(0.002, 0.01), (-0.01, 0.03), (0.002, 0.012), (1.8, 3)],
-    "cronómetro, aula": [(0.03, 0.07), (0, 0.15), (0.015, 0.05), (2, 3)],
-    "cronómetro, escalera": [(0.03, 0.07), (0, 0.15), (0.015, 0.05), (5, 9)],
-}
-ALTURAS_MAL = {
-    "pulgadas por cm": lambda h: h / 2.54,
-    "75 cm de más": lambda h: h + 0.75,
-    "25 % de más": lambda h: 1.25 * h,
-}
-FALLAS = ["ping-pong", "errata de 0.4 s", *ALTURAS_MAL]
+
+def test_descartar_al_que_molesta_baja_la_cobertura(nb):
+    _, impreso = resolver("for regla in", nb)
+    coberturas = [float(numero) for numero in re.findall(r"0\.\d+", impreso)]
+    assert coberturas == pytest.approx([0.90, 0.85], abs=0.02)
+
+
+def test_convienen_mas_grupos_que_mas_caidas(nb):
+    e, _ = resolver("mas_caidas = ", nb)
+    assert round(e["mas_caidas"].desvio, 1) == 0.3
+    assert e["mas_grupos"].desvio < nb["con_todos"].resumen("g").desvio / 2
+
+
+def test_con_una_incognita_por_grupo_da_casi_la_misma_g(nb):
+    e, _ = resolver("de_los_montajes", nb)
+    una, otra = e["con_todos"].resumen("g"), e["completo"].resumen("g")
+    assert (otra.media, otra.desvio) == pytest.approx((una.media, una.desvio), abs=una.desvio / 5)
+    assert e["completo"].resumen("g_F").media == pytest.approx(8.5, abs=0.07)
+
+
+@pytest.mark.parametrize("ruta", NOTEBOOKS[6:], ids=lambda ruta: ruta.stem)
+def test_ninguna_verificacion_necesita_la_respuesta_en_la_notebook(ruta):
+    texto = "\n".join(map(fuente, leer(ruta)["cells"]))
+    assert set(re.findall(r"ff\.verificar\((.)", texto)) == {'"'}
+
+
+# Estudios sobre clases simuladas
 
 
 def caida(h, k=0):
     return np.arccosh(np.exp(k * h)) / np.sqrt(k * 9.81) if k else np.sqrt(2 * h / 9.81)
 
 
-def simular_clase(azar, montaje, falla=None):
-    """Los grupos, con la falla en el «0», y el techo de la probabilidad de señalarlo.
-
-    Cada grupo tiene sus alturas, su ruido y una cinta imperfecta. El techo es la potencia de quien
-    conoce todo, también la falla, menos qué grupo la tiene, y acusa en el 5 % de las clases sanas.
-    """
-    ruido, mu, tau, mayor = (azar.uniform(*rango) for rango in MONTAJES[montaje])
-    grupos, cantidad = {}, azar.choice([5, 8, 12, 20, 30])
-    for j in range(cantidad):
-        veces, suya = azar.integers(2, 6), falla if j == 0 else None
-        extremos = mayor * azar.uniform([0.12, 0.85], [0.25, 1])
-        h = np.linspace(*extremos, azar.integers(3, 7)).round(2)
-        reales = (h * azar.normal(1, 0.003) + azar.normal(0, 0.002, len(h))).repeat(veces)
-        escritas = ALTURAS_MAL.get(suya, lambda h: h)(h).repeat(veces)
-        t, sigma = caida(reales, 0.13 * (suya == "ping-pong")), ruido * azar.lognormal(0, 0.2)
-        if suya == "errata de 0.4 s":
-            i = azar.integers(len(t))
-            t[i] += azar.choice([-0.4, 0.4]) if t[i] > 0.55 else 0.4
-        if j == 0:
-            senal, covarianza = t - caida(escritas), sigma**2 * np.eye(len(t)) + tau**2
-            distancia = np.sqrt(senal @ np.linalg.solve(covarianza, senal))
-        t = t + azar.normal(mu, tau) + azar.normal(0, sigma, len(t))
-        grupos[str(j)] = ff.Experimento(escritas, t.clip(0.01).round(3))
-    return grupos, stats.norm.cdf(distancia - stats.norm.isf(0.05 / cantidad))
+def simular_clase(azar, k=0, escala=0, veces=(1, 1, 2, 2, 3, 5, 3, 5), ruido=0.008, cuadros=None):
+    """Como la de la lección. F suelta una pelota con ese k, y cada cinta yerra en `escala`."""
+    grupos = {}
+    for letra, repeticiones in zip("ABCDEFGH", veces):
+        h = np.tile([0.3, 0.8, 1.5, 2.5], repeticiones)
+        t = caida(h * azar.normal(1, escala), k * (letra == "F"))
+        t += azar.normal(0.015, 0.0035) + azar.normal(0, ruido, len(h))
+        if cuadros:
+            t = np.floor(cuadros * t + azar.uniform(size=len(h))) / cuadros
+        grupos[letra] = ff.Experimento(h, t)
+    return grupos
 
 
-def cuanto_mueve_el_malo(grupos):
-    """En errores de la pendiente de la clase, con un retardo libre por grupo y un solo ruido."""
-    xs, ts = zip(*((np.sqrt(2 * d.alturas.numpy()), d.tiempos.numpy()) for d in grupos.values()))
-    con, sin = (
-        stats.linregress(*(np.concatenate([v - v.mean() for v in vs[desde:]]) for vs in (xs, ts)))
-        for desde in (0, 1)
-    )
-    return abs(con.slope - sin.slope) / sin.stderr
+def en_una_grilla_fija(modelo):
+    """Reemplaza a la grilla de la biblioteca, que ya tiene sus pruebas, por una más rápida."""
+    g = torch.linspace(5, 15, 401)
+    todas_g, taus = torch.cartesian_prod(g, torch.arange(0.025, 2, 0.05)).split(1, dim=1)
+    densidad = modelo.log_verosimilitud(g=todas_g, tau=taus).exp().reshape(len(g), -1).sum(1)
+    intervalo = por_cuadratura(g.numpy(), densidad.numpy()).ppf([0.05, 0.95])
+    return mock.Mock(**{"resumen.return_value.intervalo": intervalo})
 
 
-def test_estudio_de_la_revision(nb):
-    azar, cuenta = np.random.default_rng(SEMILLA), Counter()
-    print("\n| Montaje | Falla | Al malo | Techo | A uno sano | Si no lo ve, mueve (50 y 95 %) |")
-    for montaje in MONTAJES:
-        for falla in None, *FALLAS:
-            malos, corrimientos = {"0"} if falla else set(), []
-            for _ in range(CASOS):
-                grupos, techo = simular_clase(azar, montaje, falla)
-                senalados = set(llamar(nb["revisar"], grupos)[0])
-                cuenta[montaje, falla, "malo"] += bool(senalados & malos)
-                cuenta[montaje, falla, "techo"] += techo if falla else 0
-                cuenta[montaje, falla, "sano"] += bool(senalados - malos)
-                corrimientos += [cuanto_mueve_el_malo(grupos)] if malos - senalados else []
-            cifras = [f"{cuenta[montaje, falla, x] / CASOS:.1%}" for x in ("malo", "techo", "sano")]
-            mueve = np.quantile(corrimientos, [0.5, 0.95]).round(1) if corrimientos else ""
-            print("", montaje, falla or "ninguna", *cifras, mueve, "", sep=" | ")
-
-    def al_menos(proporcion, claves):
-        return sum(cuenta[c] for c in claves) >= stats.binom.ppf(
-            0.01, CASOS * len(claves), proporcion
-        )
-
-    assert al_menos(0.9, [("video", falla, "malo") for falla in FALLAS])
-    assert al_menos(0.9, [(montaje, "errata de 0.4 s", "malo") for montaje in MONTAJES])
-    falsas = sum(cuenta[montaje, None, "sano"] for montaje in MONTAJES)
-    assert falsas <= stats.binom.ppf(0.99, 3 * CASOS, 0.05)
+CLASES = {
+    "sana": {},
+    "ping-pong": {"k": 0.13},
+    "pelota liviana": {"k": 0.05},
+    "alturas al 4 %": {"escala": 0.04, "veces": [5] * 8},
+}
 
 
-@solo_en_el_estudio_completo
-def test_estudio_de_muchas_clases_sanas(nb):
-    azar, cantidad = np.random.default_rng(SEMILLA + 1), 5 * CASOS
-    for montaje in MONTAJES:
-        clases = (simular_clase(azar, montaje)[0] for _ in range(cantidad))
-        acusadas = sum(bool(llamar(nb["revisar"], grupos)[0]) for grupos in clases)
-        print(f"{montaje}: se señala a alguien en {acusadas} de {cantidad} clases sanas")
-        assert acusadas <= stats.binom.ppf(0.99, cantidad, 0.05)
+@pytest.mark.parametrize("tipo", CLASES)
+def test_estudio_de_la_cobertura_de_la_clase(nb, tipo, monkeypatch):
+    monkeypatch.setattr(ff, "posterior_en_grilla", en_una_grilla_fija)
+    azar = np.random.default_rng([SEMILLA, list(CLASES).index(tipo)])
+    aciertos = Counter()
+    with como_en_la_notebook():
+        for _ in range(CASOS):
+            _, pendientes, errores = nb["ajustar_rectas"](simular_clase(azar, **CLASES[tipo]))
+            bajo, alto = nb["combinar"](pendientes, errores).resumen("g").intervalo
+            aciertos["jerárquico"] += int(bajo < 9.81 < alto)
+            media, error = nb["ponderar"](pendientes, errores)
+            aciertos["media ponderada"] += int(abs(media - 9.81**-0.5) < 1.645 * error)
+    print(f"\n{tipo}, en {CASOS} clases: {dict(aciertos)}")
+    assert aciertos["jerárquico"] >= 0.85 * CASOS
 
 
-@solo_en_el_estudio_completo
+@pytest.mark.parametrize(
+    "cuadros, minimo, maximo", [(30, 0, 0.3), (60, 0.15, 0.7), (120, 0.7, 1), (240, 0.9, 1)]
+)
+def test_estudio_de_los_cuadros_por_segundo(nb, cuadros, minimo, maximo):
+    """Doce caídas por grupo, con 4 ms de ruido al soltar y un cuadro de duda al marcar."""
+    azar = np.random.default_rng([SEMILLA, cuadros])
+    montaje = {"veces": [3] * 8, "ruido": np.hypot(0.004, 1 / cuadros), "cuadros": cuadros}
+    cuenta = Counter()
+    with como_en_la_notebook():
+        for k in [0, 0.13] * CASOS:
+            grupos = simular_clase(azar, k, **montaje)
+            _, b, s = nb["ajustar_rectas"](grupos)
+            objeta = (((b - nb["ponderar"](b, s)[0]) / s) ** 2).sum() > stats.chi2.ppf(0.95, 7)
+            el_mas_lejano = np.argmax([nb["distancia"](j, b, s) for j in range(8)])
+            cuenta["se ve a F"] += bool(k and objeta and el_mas_lejano == 5)
+            cuenta["χ² objeta una sana"] += bool(objeta and not k)
+    print(f"\n{cuadros} cuadros por segundo, en {CASOS} clases: {dict(cuenta)}")
+    assert minimo <= cuenta["se ve a F"] / CASOS <= maximo
+    assert cuenta["χ² objeta una sana"] <= stats.binom.ppf(0.999, CASOS, 0.05)
+
+
+@pytest.mark.parametrize("ruido, detectadas", [(0.008, 0.95), (0.05, 0.6)])
+def test_estudio_de_las_erratas(nb, ruido, detectadas):
+    """Una errata de 0.4 s, en una clase con video o con cronómetro que tiene una de ping-pong."""
+    azar = np.random.default_rng([SEMILLA, round(1000 * ruido)])
+    cuenta = Counter()
+    with como_en_la_notebook():
+        for _ in range(CASOS):
+            grupos = simular_clase(azar, k=0.13, veces=azar.integers(1, 6, 8), ruido=ruido)
+            cuenta["falsas"] += bool(nb["caidas_dudosas"](grupos))
+            i = int(azar.integers(len(grupos["C"])))
+            grupos["C"].tiempos[i] += 0.4
+            cuenta["halladas"] += nb["caidas_dudosas"](grupos).get("C") == grupos["C"].ubicar(i)
+    print(f"\nRuido de {ruido} s, en {CASOS} clases: {dict(cuenta)}")
+    assert cuenta["halladas"] >= detectadas * CASOS
+    assert cuenta["falsas"] <= stats.binom.ppf(0.99, CASOS, 0.01)
+
+
+@pytest.mark.skipif(not COMPLETO, reason="Va con CASOS=200.")
 def test_estudio_de_la_cobertura_en_la_escalera(nb):
     aciertos = Counter()
     with como_en_la_notebook():
@@ -209,29 +282,6 @@ def test_estudio_de_la_cobertura_en_la_escalera(nb):
                 aciertos[priors] += bajo < 9.81 < alto
     print(aciertos)
     assert 80 <= aciertos["JERARQUICO"] <= 98 and 20 <= aciertos["RETARDO_COMUN"] <= 48
-
-
-@given(st.permutations("ABCDEFGH"), st.floats(-0.1, 0.3))
-def test_el_veredicto_no_depende_del_orden_ni_de_un_retardo_de_todos(nb, orden, retardo):
-    clase = nb["simulados"]
-    corrida = {n: ff.Experimento(clase[n].alturas, clase[n].tiempos + retardo) for n in orden}
-    assert llamar(nb["revisar"], corrida)[0] == ["F"]
-
-
-def test_dos_grupos_malos_no_se_tapan_entre_si(nb):
-    f = nb["simulados"]["F"]
-    clase = nb["simulados"] | {"I": ff.Experimento(f.alturas, f.tiempos + 0.003)}
-    assert sorted(llamar(nb["revisar"], clase)[0]) == ["F", "I"]
-
-
-def test_si_discrepan_todos_no_se_senala_a_nadie(nb):
-    h, azar = np.tile([0.3, 1, 2.5], 4), np.random.default_rng(0)
-    clase = {
-        str(g): ff.Experimento(h, np.sqrt(2 * h / g) + azar.normal(0, 0.001, 12))
-        for g in np.linspace(8.4, 11.2, 8)
-    }
-    senalados, impreso = llamar(nb["revisar"], clase)
-    assert senalados == [] and "Cuando discrepan todos" in impreso
 
 
 # Una clase real
@@ -255,46 +305,90 @@ def tabla(datos, cuadros=None):
     return "\n".join([encabezado, *(f"{h:g},{t:.{0 if cuadros else 3}f}" for h, t in filas)])
 
 
-def leer_clase(nb, origen, opciones=(), por_grupo=()):
-    return llamar(nb["leer_la_clase"], origen, dict(opciones), dict(por_grupo))
+def leer_clase(nb, origen, opciones=(), por_grupo=(), son_distintas=False):
+    return llamar(nb["leer_la_clase"], origen, dict(opciones), dict(por_grupo), son_distintas)
+
+
+def filas_de(grupos):
+    return [f"{n},{fila}" for n, datos in grupos.items() for fila in tabla(datos).split("\n")[1:]]
 
 
 def analizar(nb, origen):
-    """Ejecuta la notebook con otro ORIGEN, salvo lo que no depende de él."""
-    espacio, ajenas = dict(nb), r"escalera|sin_jerarquia|puente|ff\.explorar|ff\.verificar"
-    with como_en_la_notebook() as impreso:
+    """Ejecuta la notebook con otro ORIGEN, hasta el deslizador, sin pintar las figuras."""
+    espacio = dict(nb)
+    sin_pintar = mock.patch.object(Lienzo, "para_jupyter", return_value=({}, {}))
+    with como_en_la_notebook() as impreso, sin_pintar:
         for celda in [fuente(c) for c in CELDAS if c["cell_type"] == "code"]:
-            if not re.search(ajenas, celda) or "def combinar" in celda:
-                evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(origen)!r}"), espacio)
-    return espacio, impreso.getvalue()
+            if "ff.explorar" in celda:
+                return espacio, impreso.getvalue()
+            evaluar(celda.replace('ORIGEN = ""', f"ORIGEN = {str(origen)!r}"), espacio)
 
 
-def test_una_errata_se_senala_con_su_linea_y_no_mueve_el_resultado(nb, tmp_path):
+def test_en_una_clase_real_no_se_aparta_a_nadie_aunque_se_llame_f(nb, tmp_path):
+    e, impreso = analizar(nb, planilla(tmp_path, filas_de(nb["simulados"])))
+    assert e["elegidos"] == list("ABCDEFGH") and "Se aparta" not in impreso
+    assert e["clase"].medias() == pytest.approx(nb["con_todos"].medias(), abs=0.01)
+    with pytest.raises(ValueError, match="No se puede apartar a «Z»"):
+        e["sin"](e["grupos"], {"Z": "no vino"})
+
+
+def test_una_pelota_de_ping_pong_con_una_caida_por_altura_no_es_una_errata(nb):
+    azar = np.random.default_rng(0)
+    for _ in range(20):
+        grupos = simular_clase(azar, k=0.13, veces=[1] * 8, ruido=0.003)
+        assert llamar(nb["caidas_dudosas"], grupos)[0] == {}
+
+
+def test_un_punto_decimal_perdido_se_muestra_y_no_tapa_a_los_demas(nb, tmp_path):
+    filas = filas_de(nb["simulados"])
+    filas[10] = filas[10].replace(",0.", ",")  # Del grupo C.
+    e, impreso = analizar(nb, planilla(tmp_path, filas))
+    de_c = re.findall(r"3\. C .*", impreso)
+    assert len(de_c) == 2 and all("línea 12 " in fila and "errores" not in fila for fila in de_c)
+    assert np.ptp(e["de_caidas"].get_ylim()) < 150
+    assert "fuera de escala" in e["de_caidas"].get_legend_handles_labels()[1]
+    sanos = np.delete(np.arange(8), 2)
+    sin_c = posterior_de_la_clase(e["pendientes"][sanos], e["errores"][sanos])
+    coincide(e["con_todos"].resumen("g"), sin_c)
+
+
+def test_una_errata_entre_treinta_y_dos_grupos_con_cronometro(nb, tmp_path):
     azar, h = np.random.default_rng(0), np.tile([0.5, 1, 1.5, 2, 2.5, 3], 32)
-    t = np.sqrt(2 * h / 9.81) + azar.normal(0.04, 0.02, 32).repeat(6) + azar.normal(0, 0.04, 192)
-    t[17] -= 0.4
+    t = caida(h) + azar.normal(0.04, 0.02, 32).repeat(6) + azar.normal(0, 0.04, 192)
+    t[15] -= 0.4
     filas = [f"{'gG'[i % 2]}rupo {i // 6 + 1},{h[i]},{t[i]:.2f}" for i in range(192)]
     e, impreso = analizar(nb, planilla(tmp_path, filas))
-    assert len(e["grupos"]) == 32 and e["apartados"] == ["3"] and "«3»: la línea 19 " in impreso
+    assert len(e["elegidos"]) == 32 and set(re.findall(r"línea \d+", impreso)) == {"línea 17"}
     g = e["clase"].resumen("g")
     assert abs(g.media - 9.81) < 3 * g.desvio < 1.5
-    # Sin errores ocultos, el modelo de «Cuando discrepan todos» da la media ponderada.
-    otra = re.findall(r"(?m)^g = (\S+)", impreso)[-1]
-    assert float(otra) == pytest.approx(float(e["b_media"]) ** -2, abs=0.1 * g.desvio)
 
 
-def test_grupos_de_una_altura_o_una_caida_con_nombres_que_parecen_formulas(nb, tmp_path):
-    filas = ["$a^$,1,0.46", "$a^$,1,0.47", r"$\b$,2,0.65", "<c>,3,0.80", "<c>,3,0.79", "d,4,0.91"]
+def test_grupos_de_una_altura_o_dos_caidas_con_nombres_que_parecen_formulas(nb, tmp_path):
+    filas = [
+        "$a^$,1,0.46",
+        "$a^$,1,0.47",
+        "$a^$,2,0.65",
+        r"$\b$,2,0.65",
+        "<c>,3,0.80",
+        "<c>,1,0.46",
+    ]
     e, impreso = analizar(nb, planilla(tmp_path, filas))
-    assert e["apartados"] == [] and "no alcanza" in impreso and not re.search(r"\bnan\b", impreso)
-    assert [t.get_text() for t in e["de_g"].get_xticklabels()] == ["$A^$", r"$\B$", "<C>", "D"]
+    assert "una sola altura" in impreso and not re.search(r"\bnan\b", impreso)
+    e["de_caidas"].figure.canvas.draw()
+    assert [t.get_text() for t in e["de_caidas"].get_xticklabels()] == ["$A^$", r"$\B$", "<C>"]
+
+
+def test_si_nadie_tiene_una_pendiente_se_indica_el_otro_modelo(nb, tmp_path):
+    with pytest.raises(ValueError, match="Una clase en la escalera"):
+        analizar(nb, planilla(tmp_path, filas_de(nb["escalera"])))
 
 
 def test_las_opciones_llegan_al_lector(nb, tmp_path):
     clase = nb["simulados"]
     entregar(tmp_path, {"a.csv": tabla(clase["C"], 240), "b.csv": tabla(clase["D"], 120)})
-    with pytest.raises(ValueError, match=r"(?s)cuadros_por_segundo.*OPCIONES"):
-        leer_clase(nb, tmp_path)
+    with como_en_la_notebook() as impreso, pytest.raises(ValueError, match="dos grupos"):
+        nb["leer_la_clase"](tmp_path, {}, {}, False)
+    assert re.search(r"(?s)cuadros_por_segundo.*OPCIONES", impreso.getvalue())
     entregar(tmp_path, {"c.csv": tabla(clase["E"])})
     opciones = {"cuadros_por_segundo": 240}, {"b.csv": {"cuadros_por_segundo": 120}}
     grupos, _ = leer_clase(nb, tmp_path, *opciones)
@@ -306,39 +400,56 @@ def test_las_opciones_llegan_al_lector(nb, tmp_path):
         leer_clase(nb, tmp_path, {"fps": 240})
 
 
-def test_un_mismo_problema_en_varios_grupos_se_muestra_una_vez(nb, tmp_path):
-    a, c, d, e, h = (nb["simulados"][letra] for letra in "ACDEH")
-    archivos = {"a.csv": tabla(a, 240), "c.csv": tabla(c, 240), "d.csv": tabla(d)}
-    archivos |= {"e.csv": tabla(e), "h.csv": tabla(h) + "\n1,ausente"}
+def test_cada_grupo_ilegible_queda_afuera_con_su_motivo(nb, tmp_path):
+    a, d, e, h = (nb["simulados"][letra] for letra in "ADEH")
+    archivos = {"a.csv": tabla(a, 240), "d.csv": tabla(d), "e.csv": tabla(e)}
+    archivos["h.csv"] = tabla(h) + "\n1,ausente"
     grupos, impreso = leer_clase(nb, entregar(tmp_path, archivos))
-    assert list(grupos) == ["d.csv", "e.csv"] and impreso.count("cuadros_por_segundo") == 1
-    assert "«c.csv». Le pasa lo mismo que a «a.csv»" in impreso and "«ausente»" in impreso
+    assert list(grupos) == ["d.csv", "e.csv"] and "2 grupos de 4" in impreso
+    assert re.search(r"(?s)«a.csv».*cuadros_por_segundo.*«h.csv».*«ausente»", impreso)
 
 
 def test_una_fila_dudosa_de_la_planilla_se_resuelve_con_las_opciones(nb, tmp_path):
-    ruta = planilla(tmp_path, ["Max,1,0.46", "Promedio,1,0.46", "Ana,1,0.45", "Ana,2,0.63"])
+    ruta = planilla(tmp_path, ["Luz,1,0.46", "Promedio,1,0.46", "Ana,1,0.45", "Ana,2,0.63"])
     with pytest.raises(ValueError, match=r"(?s)omitir=.*OPCIONES"):
         leer_clase(nb, ruta)
-    assert list(leer_clase(nb, ruta, {"omitir": "promedio", "conservar": 2})[0]) == ["MAX", "ANA"]
+    assert list(leer_clase(nb, ruta, {"omitir": "promedio"})[0]) == ["LUZ", "ANA"]
+    assert len(leer_clase(nb, ruta, {"conservar": 3})[0]) == 3
+
+
+@pytest.mark.parametrize("nombre", ["Max y Sofía", "Máximo", "Prometeo", "Los Totales"])
+def test_el_nombre_de_un_grupo_no_se_toma_por_una_cuenta(nb, tmp_path, nombre):
+    filas = ["Ana,1,0.45", "Ana,2,0.63", f"{nombre},1,0.46", f"{nombre},2,0.65"]
+    assert list(leer_clase(nb, planilla(tmp_path, filas))[0]) == ["ANA", nombre.upper()]
 
 
 def test_una_carpeta_como_la_entrega_un_aula_virtual(nb, tmp_path):
     c, d, e, h = (tabla(nb["simulados"][letra]) for letra in "CDEH")
     archivos = {"Ana_1/datos.csv": c, "Ana_1/foto.jpg": "", "Luz_2/más/datos.csv": d, "1.1.csv": e}
-    archivos |= {"1.10.csv": h, "Sol_3/copia.txt": c.replace(",", "\t"), "Teo_4/datos.csv": ""}
+    archivos |= {"1.10.csv": h, "Teo_4/datos.csv": ""}
     archivos |= {".DS_Store": "", "__MACOSX/x.csv": "", "Ute_5/datos.csv": "h (m),t (s)\n1,\n2,"}
     (tmp_path / "Val_6").mkdir()
     grupos, impreso = leer_clase(nb, entregar(tmp_path, archivos))
     assert list(grupos) == ["1.1.csv", "1.10.csv", "Ana_1/datos.csv", "Luz_2/más/datos.csv"]
-    for nombre in "foto.jpg", "Sol_3/copia.txt» repite", "Teo_4", "Ute_5", "Val_6":
+    for nombre in "foto.jpg", "Teo_4", "Ute_5", "Val_6":
         assert nombre in impreso
     assert "MACOSX" not in impreso
 
 
-def test_una_entrega_corregida_se_senala(nb, tmp_path):
-    original = tabla(nb["simulados"]["H"])
-    _, impreso = leer_clase(nb, entregar(tmp_path, {"a.csv": original, "b.csv": original + "1"}))
-    assert "«b.csv» y «a.csv» comparten" in impreso
+@pytest.mark.parametrize("nombre", ["0.txt", "z.txt"])  # Se lee antes que las otras, o después.
+@pytest.mark.parametrize("caso", ["copia", "corregida", "más larga", "planilla del docente"])
+def test_ninguna_caida_cuenta_dos_veces(nb, tmp_path, nombre, caso):
+    c, e, h = (tabla(nb["simulados"][letra]) for letra in "CEH")
+    otra = {
+        "copia": c.replace(",", "\t"),
+        "corregida": c + "1",
+        "más larga": h + c[c.index("\n") :],
+        "planilla del docente": "\n".join(["grupo,h (m),t (s)", *filas_de(nb["simulados"])]),
+    }
+    entregar(tmp_path, {"c.csv": c, "e.csv": e, nombre: otra[caso]})
+    with pytest.raises(ValueError, match=rf"(?s)(?=.*«{nombre}»).*«c.csv».*SON_DISTINTAS"):
+        leer_clase(nb, tmp_path)
+    assert len(leer_clase(nb, tmp_path, son_distintas=True)[0]) == 3
 
 
 @pytest.mark.parametrize("ausente", ["3;;", "3;100;\n;200;", "3;100;-", "3;ausente;", "3;;Ausente"])
@@ -347,7 +458,7 @@ def test_un_grupo_ausente_no_detiene_la_lectura(nb, tmp_path, ausente):
     ruta = planilla(tmp_path, filas, "Clase del martes\nN.º de grupo;Altura (cm);Tiempo (s)")
     grupos, impreso = leer_clase(nb, ruta)
     assert {n: d.alturas.tolist() for n, d in grupos.items()} == {"1": [1, 2], "2": [1, 2]}
-    assert "Queda afuera «3»" in impreso
+    assert "«3»:\n  Queda afuera" in impreso
 
 
 def test_los_grupos_1_1_y_1_10_no_se_mezclan(nb, tmp_path):
