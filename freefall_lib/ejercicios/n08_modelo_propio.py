@@ -7,6 +7,10 @@ from torch import Tensor, cos, exp, pi, sin
 from .cotejo import cotejar, prueba, vector
 from .gaussianas import sin_constante
 
+# El coseno amplifica el redondeo de π: con esta tolerancia alcanzan cuatro decimales.
+TOLERANCIA_DEL_COSENO = 3e-3
+TOLERANCIA_DE_LAS_CUENTAS = 1e-4
+
 
 def _columnas(*filas: list[float]) -> tuple[Tensor, ...]:
     """Con un juego de valores por fila, una columna por incógnita."""
@@ -17,9 +21,13 @@ def _columnas(*filas: list[float]) -> tuple[Tensor, ...]:
 def oscilacion(f: Callable) -> None:
     def con(onda: Callable) -> Callable:
         """`onda` recibe t/T y la fase."""
-        return lambda t, amplitud, tau, periodo, fase: (
-            amplitud * exp(-t / tau) * onda(t / periodo, fase)
-        )
+
+        def curva(
+            t: Tensor, amplitud: Tensor, tau: Tensor, periodo: Tensor, fase: Tensor
+        ) -> Tensor:
+            return amplitud * exp(-t / tau) * onda(t / periodo, fase)
+
+        return curva
 
     casos = [
         (vector(0, 0.7, 2.5), *_columnas([0.2, 8, 1.8, 0.5], [0.5, 3, 1.1, -2])),
@@ -34,8 +42,8 @@ def oscilacion(f: Callable) -> None:
         "La fase se suma; no se resta.": con(lambda x, fase: cos(2 * pi * x - fase)),
     }
     correcta = con(lambda x, fase: cos(2 * pi * x + fase))
-    # El coseno amplifica el redondeo de π: con esta tolerancia alcanzan cuatro decimales.
-    cotejar(f, correcta, casos, errores, tolerancia=3e-3, formula="A exp(−t/τ) cos(2πt/T + φ)")
+    formula = "A exp(−t/τ) cos(2πt/T + φ)"
+    cotejar(f, correcta, casos, errores, tolerancia=TOLERANCIA_DEL_COSENO, formula=formula)
 
 
 @prueba
@@ -44,17 +52,33 @@ def conteos(f: Callable) -> None:
         return n * lam.log() - lam
 
     def con(termino: Callable) -> Callable:
-        return sin_constante(lambda t, n, a, tau, b: termino(n, a * exp(-t / tau) + b).sum(-1), -1)
+        """`termino` recibe las cuentas y sus valores esperados."""
 
+        def log_verosimilitud(
+            t: Tensor, cuentas: Tensor, inicial: Tensor, tau: Tensor, fondo: Tensor
+        ) -> Tensor:
+            esperadas = inicial * exp(-t / tau) + fondo
+            return termino(cuentas, esperadas).sum(-1)
+
+        return sin_constante(log_verosimilitud, -1)
+
+    pocas = vector(22, 13, 6, 0).long()  # Enteras, como en la notebook.
+    muchas = vector(310, 240, 95).long()
     casos = [
-        (vector(0, 1, 3, 8), vector(22, 13, 6, 0), *_columnas([20, 2, 0.5], [15, 3, 2], [9, 4, 3])),
-        (vector(0.5, 2, 6), vector(310, 240, 95), *_columnas([300, 5, 12], [340, 3, 40])),
+        (vector(0, 1, 3, 8), pocas, *_columnas([20, 2, 0.5], [15, 3, 2], [9, 4, 3])),
+        (vector(0.5, 2, 6), muchas, *_columnas([300, 5, 12], [340, 3, 40])),
     ]
-    casos = [(t, n.long(), *otras) for t, n, *otras in casos]  # Enteras, como en la notebook.
     errores = {
         "Falta restar λ.": con(lambda n, lam: n * lam.log()),
         "ln n! es torch.lgamma(n + 1).": con(lambda n, lam: poisson(n, lam) - n.lgamma()),
     }
-    nombres = "t", "cuentas", "inicial", "tau", "fondo"
-    que, formula = "y restando el primer valor", "Σ (n ln λ − λ), con λ = A exp(−t/τ) + B"
-    cotejar(sin_constante(f, -1), con(poisson), casos, errores, 1e-4, que, formula, nombres)
+    cotejar(
+        sin_constante(f, -1),
+        con(poisson),
+        casos,
+        errores,
+        tolerancia=TOLERANCIA_DE_LAS_CUENTAS,
+        que="y restando el primer valor",
+        formula="Σ (n ln λ − λ), con λ = A exp(−t/τ) + B",
+        nombres=("t", "cuentas", "inicial", "tau", "fondo"),
+    )

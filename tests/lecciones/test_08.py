@@ -75,7 +75,7 @@ def test_el_ajuste_es_el_de_minimos_cuadrados_y_sube_una_pelota_que_baja(nb):
 
 
 def test_ningun_ajuste_trae_avisos_y_el_ensayo_recupera_la_verdad(nb):
-    for nombre in "ensayo", "ajuste", "rival", "mio":
+    for nombre in "ensayo", "ajuste", "mio", "mi_rival":
         assert nb[nombre].duda() is None
     for nombre, verdadero in zip(nb["priors"], nb["verdaderos"][0]):
         resumen = nb["ensayo"].resumen(nombre)
@@ -124,7 +124,7 @@ def test_la_verdad_sobre_el_puente(nb):
 
 def test_las_evidencias_del_puente(nb):
     """Con la curva linealizada, la integral sobre y0, v0 y g es la de una normal."""
-    t, y, sigmas = nb["t"].numpy(), nb["y"].numpy(), np.linspace(0.04, 0.16, 80)
+    t, y, sigmas = nb["t"].numpy(), nb["y"].numpy(), np.linspace(0.04, 0.3, 200)
 
     def exacta(k):
         mejor, covarianza = optimize.curve_fit(
@@ -137,12 +137,18 @@ def test_las_evidencias_del_puente(nb):
             stats.norm.pdf(residuos, 0, sigmas).prod(0) * volumen * priors, x=sigmas
         )
 
-    ks = np.linspace(0, 0.0016, 17)
-    areas = [exacta(k) for k in ks]
-    exactas = np.log([areas[0], integrate.simpson(areas, x=ks) / 0.05])
-    halladas = [nb["evidencia"](nb[nombre], 50_000)[0] for nombre in ("ajuste", "rival")]
-    assert halladas == pytest.approx(exactas, abs=0.04)
-    assert np.exp(exactas[0] - exactas[1]) == pytest.approx(350, rel=0.05)
+    def area_desde(minimo, ancho_del_pico):
+        ks = minimo + np.linspace(0, ancho_del_pico, 17)
+        return integrate.simpson([exacta(k) for k in ks], x=ks)
+
+    desde_cero = area_desde(0, 0.0016)
+    areas = [exacta(0), area_desde(0.005, 0.0016) / 0.004, desde_cero / 0.01, desde_cero / 0.05]
+    exactas = np.log(areas)
+    halladas = [nb["evidencia"](nb[nombre], 50_000)[0] for nombre in ("ajuste", "rival", "a_ojo")]
+    assert halladas == pytest.approx(exactas[[0, 1, 3]], abs=0.05)
+    assert (exactas[0] - exactas[1:]).round().tolist() == [33, 4, 6]
+    assert np.exp(exactas[0] - exactas[2:]) == pytest.approx([70, 350], rel=0.05)
+    assert "borde del prior (0.005)" in nb["rival"].duda()
 
 
 @pytest.mark.parametrize(
@@ -167,10 +173,19 @@ def test_la_evidencia_con_una_campana_que_desborda_el_prior(nb, prior, densidad)
     assert valor == pytest.approx(np.log(area), abs=4 * error) and error < 0.01
 
 
-def test_la_evidencia_toma_un_nan_por_imposible(nb):
-    disco = ff.Modelo({"a": (-2, 2), "b": (-2, 2)}, [0], None, lambda a, b: (1 - a**2 - b**2).log())
-    valor, error = nb["evidencia"](ff.metropolis_hastings(disco, semilla=1), 50_000)
+def test_para_la_evidencia_menos_infinito_es_imposible_y_un_nan_es_un_error(nb):
+    def en_el_disco(a, b):
+        return torch.log((1 - a**2 - b**2).clamp(min=0))
+
+    priors = {"a": (-2, 2), "b": (-2, 2)}
+    ajuste = ff.metropolis_hastings(ff.Modelo(priors, [0], None, en_el_disco), semilla=1)
+    valor, error = nb["evidencia"](ajuste, 50_000)
     assert valor == pytest.approx(np.log(np.pi / 2 / 16), abs=4 * error) and error < 0.01
+
+    roto = mock.Mock(priors=ajuste.modelo.priors)
+    roto.log_verosimilitud = lambda a, b: torch.log(1 - a**2 - b**2)
+    with pytest.raises(ValueError, match="nan"):
+        nb["evidencia"](mock.Mock(modelo=roto, tabla=ajuste.tabla), 1000)
 
 
 def densidad_de(prior):
@@ -267,9 +282,10 @@ def test_una_campana_angosta_erra_y_dispara_la_alarma(nb):
 
 @pytest.mark.parametrize("nu, esperadas", [(np.inf, [9.71, 9.48]), (4, [9.65, 9.65])])
 def test_los_ajustes_con_el_punto_mal_marcado_y_sin_el(nb, nu, esperadas):
-    with como_en_la_notebook() as impreso:
-        nb["con_y_sin_el_punto"](d.StudentT(nu) if nu == 4 else nb["NORMAL"])
-    hallados = np.array(re.findall(r"g = ([\d.]+) ± ([\d.]+)", impreso.getvalue()), float)
+    llamada = f"con_y_sin_el_punto({'StudentT(4)' if nu == 4 else 'NORMAL'})"
+    (celda,) = [c for c in leer(RUTA)["cells"] if llamada in fuente(c)]
+    impreso = "".join(celda["outputs"][0]["text"])  # Que siga siendo ese lo comprueba nbval.
+    hallados = np.array(re.findall(r"g = ([\d.]+) ± ([\d.]+)", impreso), float)
     for (media, desvio), usados, esperada in zip(hallados, [nb["buenos"], ...], esperadas):
         exactos = posterior_de_g(nb["t"][usados].numpy(), nb["y_malo"][usados].numpy(), nu)
         assert (media, desvio) == pytest.approx(exactos, abs=0.08 * desvio)
@@ -320,6 +336,22 @@ def test_unos_cm_sin_declarar_no_llegan_al_informe(nb, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ValueError, match="RUIDO_MAXIMO"):
         analizar(nb, "t\tx\ty", por_metro=100)
+
+
+@pytest.mark.parametrize(
+    "titulo, unidad, factor",
+    [("t (seg)", "s", 1), ("t (Seg.)", "s", 1), ("t [segundos]", "s", 1), ("t (mseg)", "s", 0.001)]
+    + [("t (s)", "seg", 1), ("t (en metros)", "m", 1), ("t (centímetros)", "m", 0.01)],
+)
+def test_columna_entiende_otras_maneras_de_escribir_una_unidad(nb, titulo, unidad, factor):
+    tabla = ff.leer_tabla(f"{titulo};y\n2;1\n3;4")
+    assert nb["columna"](tabla, "t", unidad).tolist() == pytest.approx([2 * factor, 3 * factor])
+
+
+def test_el_rival_de_la_plantilla_no_decide_ni_cambia_g(nb):
+    mia, suya = (nb["evidencia"](nb[nombre], 10_000)[0] for nombre in ("mio", "mi_rival"))
+    g, otra = (nb[nombre].resumen("g") for nombre in ("mio", "mi_rival"))
+    assert abs(mia - suya) < 1 and abs(g.media - otra.media) < g.desvio / 4
 
 
 def test_columna_convierte_lo_que_sabe_y_rechaza_lo_demas(nb):
@@ -401,12 +433,30 @@ def test_los_ejemplos_de_la_pagina_de_modelos(nb):
     for ejemplo in doctest.DocTestParser().get_examples(texto):
         if not ejemplo.want:
             exec(ejemplo.source, e)
-    r, pasos = torch.randn(1, 9), abs(np.arange(9) - np.arange(9)[:, None])
-    exacta = stats.multivariate_normal(cov=0.6**2 / (1 - 0.8**2) * 0.8**pasos).logpdf(r)
-    assert float(e["log_con_memoria"](r, 0.6, torch.tensor(0.8))) == pytest.approx(exacta)
+    residuos = torch.randn(1, 9)
+    separaciones = abs(np.arange(9) - np.arange(9)[:, None])
+    exacta = stats.multivariate_normal(cov=0.6**2 / (1 - 0.8**2) * 0.8**separaciones).logpdf(
+        residuos
+    )
+    assert float(e["log_con_memoria"](residuos, 0.6, torch.tensor(0.8))) == pytest.approx(exacta)
 
-    # Copiado a una curva que el prior deja ser negativa, el error porcentual sigue sirviendo.
-    e.update(descarga=nb["mi_curva"], t=nb["mi_x"], v=nb["mi_y"])
-    modelo = ff.Modelo(nb["mis_priors"], nb["mi_y"], log_verosimilitud=e["porcentual"])
-    g = ff.metropolis_hastings(modelo, semilla=1).resumen("g")
+
+def test_una_curva_que_rompe_la_formula_se_rechaza_y_con_menos_infinito_sirve(nb):
+    """Un error porcentual, con un prior que deja ser negativa a la curva."""
+
+    def rota(sigma, **otras):
+        log_curva = torch.log(nb["mi_curva"](nb["mi_x"], **otras))
+        return d.LogNormal(log_curva, sigma, validate_args=False).log_prob(nb["mi_y"]).sum(dim=-1)
+
+    def a_proposito(**incognitas):
+        log_v = rota(**incognitas)
+        return torch.where(log_v.isnan(), -torch.inf, log_v)
+
+    def ajustar(funcion):
+        modelo = ff.Modelo(nb["mis_priors"], nb["mi_y"], log_verosimilitud=funcion)
+        return ff.metropolis_hastings(modelo, semilla=1).resumen("g")
+
+    with pytest.raises(ValueError, match="NaN"):
+        ajustar(rota)
+    g = ajustar(a_proposito)
     assert abs(g.media - 9.81) < 3 * g.desvio < 0.2
