@@ -1,11 +1,16 @@
 """Los ejercicios de la notebook 7."""
 
+import math
 from collections.abc import Callable
 
+import torch
 from torch import Tensor
 
 from .cotejo import cotejar, prueba, vector
 from .respuesta import exigir, numeros
+
+CONSTANTE_DE_LA_NORMAL = math.log(2 * math.pi) / 2
+TOLERANCIA_DE_LA_CONSTANTE = 0.005  # Alcanza con escribirla con dos decimales.
 
 
 @prueba
@@ -18,43 +23,60 @@ def rango(f: Callable) -> None:
         (vector([4, 1, 9], [2, 8, 3], [7, 5, 6], [0, -2, 1]), vector(5, 2.5, 8, -3)),
     ]
     errores = {
-        "Se pide una fracción, no una cantidad.": lambda m, v: correcta(m, v) * m.shape[1],
-        "Hay que dividir por el largo de una fila.": lambda m, v: (v > m.T).sum(0) / len(m),
-        "Cada fila va con su verdadero, no con el primero.": lambda m, v: correcta(m, v[:1]),
+        "Se pide una fracción, no una cantidad.": lambda muestras, verdaderos: (
+            correcta(muestras, verdaderos) * muestras.shape[1]
+        ),
+        "Hay que dividir por el largo de una fila.": lambda muestras, verdaderos: (
+            (muestras < verdaderos[:, None]).sum(-1) / len(muestras)
+        ),
+        "Cada fila va con su verdadero, no con el primero.": lambda muestras, verdaderos: correcta(
+            muestras, verdaderos[:1]
+        ),
     }
     cotejar(f, correcta, casos, errores, formula="la fracción de cada fila menor que su verdadero")
 
 
 @prueba
 def correccion(f: Callable) -> None:
-    def b(v: Tensor, s: Tensor) -> Tensor:
-        return ((s - s.mean()) * (v - v.mean())).sum() / (s - s.mean()).square().sum()
+    def pendiente(g: Tensor, s: Tensor) -> Tensor:
+        centradas = s - s.mean()
+        return (centradas * (g - g.mean())).sum() / centradas.square().sum()
 
-    def con(pendiente: Callable) -> Callable:
-        return lambda g, s, observada: g - pendiente(g, s) * (s - observada)
+    def con(calcular_b: Callable) -> Callable:
+        return lambda g, s, observada: g - calcular_b(g, s) * (s - observada)
 
+    correcta = con(pendiente)
     casos = [
         (vector(9, 10.5, 10, 12), vector(1, 2, 3, 5), vector(2.5)[0]),
         (vector(5, 3.5, 4, 1, 2.2, 0), vector(-0.2, 0.1, 0.3, 0.8, 0.4, 1.5), vector(-0.3)[0]),
     ]
     errores = {
-        "El signo está al revés: la corrección se resta.": con(lambda v, s: -b(v, s)),
-        "La pendiente se divide por la varianza de S, no por la de g.": con(lambda v, s: b(s, v)),
-        "Va la pendiente, no la correlación.": con(lambda v, s: b(v, s) * s.std() / v.std()),
-        "La recta tiene ordenada: hay que restar las medias.": con(lambda v, s: v @ s / (s @ s)),
-        "La covarianza usa n, y la varianza, n − 1.": con(lambda v, s: b(v, s) * (1 - 1 / len(s))),
-        "La covarianza usa n − 1, y la varianza, n.": con(lambda v, s: b(v, s) / (1 - 1 / len(s))),
-        "A S se le resta la observada, no su media.": lambda v, s, o: con(b)(v, s, s.mean()),
+        "El signo está al revés: la corrección se resta.": con(lambda g, s: -pendiente(g, s)),
+        "La pendiente se divide por la varianza de S, no por la de g.": con(
+            lambda g, s: pendiente(s, g)
+        ),
+        "Va la pendiente, no la correlación.": con(
+            lambda g, s: pendiente(g, s) * s.std() / g.std()
+        ),
+        "La recta tiene ordenada: hay que restar las medias.": con(lambda g, s: g @ s / (s @ s)),
+        "La covarianza usa n, y la varianza, n − 1.": con(
+            lambda g, s: pendiente(g, s) * (len(s) - 1) / len(s)
+        ),
+        "La covarianza usa n − 1, y la varianza, n.": con(
+            lambda g, s: pendiente(g, s) * len(s) / (len(s) - 1)
+        ),
+        "A S se le resta la observada, no su media.": lambda g, s, _: correcta(g, s, s.mean()),
     }
     formula = "g − b (S − observada), con b = covarianza de g y S / varianza de S"
     nombres = "valores", "estadisticas", "observada"
-    cotejar(f, con(b), casos, errores, formula=formula, nombres=nombres)
+    cotejar(f, correcta, casos, errores, formula=formula, nombres=nombres)
 
 
 @prueba
 def perdida(f: Callable) -> None:
     def constante(verdaderos: Tensor) -> Tensor:
-        return numeros(f(verdaderos, verdaderos**0, verdaderos))  # Sin error y con desvío 1.
+        """Lo que da la respuesta sin error y con desvío 1."""
+        return numeros(f(verdaderos, torch.ones_like(verdaderos), verdaderos))
 
     def relativa(medias: Tensor, desvios: Tensor, verdaderos: Tensor) -> Tensor:
         return numeros(f(medias, desvios, verdaderos)) - constante(verdaderos)
@@ -68,14 +90,22 @@ def perdida(f: Callable) -> None:
         (vector(3, -1, 2, 6), vector(1.7, 3, 0.8, 4), vector(5, 0.5, 1.7, -2)),
     ]
     errores = {
-        "Falta ln desvío, que castiga la vaguedad.": con(lambda r, d: (r / d) ** 2 / 2),
-        "Falta el factor ½.": con(lambda r, d: (r / d) ** 2 + d.log()),
-        "/ 2 * desvío**2 no es / (2 * desvío**2).": con(lambda r, d: (r * d) ** 2 / 2 + d.log()),
-        "Va ln desvío, no ln varianza.": con(lambda r, d: (r / d) ** 2 / 2 + 2 * d.log()),
+        "Falta ln desvío, que castiga la vaguedad.": con(
+            lambda residuo, desvio: (residuo / desvio) ** 2 / 2
+        ),
+        "Falta el factor ½.": con(lambda residuo, desvio: (residuo / desvio) ** 2 + desvio.log()),
+        "/ 2 * desvío**2 no es / (2 * desvío**2).": con(
+            lambda residuo, desvio: (residuo * desvio) ** 2 / 2 + desvio.log()
+        ),
+        "Va ln desvío, no ln varianza.": con(
+            lambda residuo, desvio: (residuo / desvio) ** 2 / 2 + 2 * desvio.log()
+        ),
     }
-    correcta = con(lambda r, d: (r / d) ** 2 / 2 + d.log())
+    correcta = con(lambda residuo, desvio: (residuo / desvio) ** 2 / 2 + desvio.log())
     formula = "el promedio de (verdadero − media)² / (2 desvío²) + ln desvío"
     cotejar(relativa, correcta, casos, errores, que="y sin la constante", formula=formula)
-    suya = constante(casos[0][2]).item()
+    _, _, verdaderos = casos[0]
+    suya = constante(verdaderos).item()
+    diferencia = min(abs(suya), abs(suya - CONSTANTE_DE_LA_NORMAL))
     pista = f"Solo falla la constante: da {suya:.4g}, y es ½ ln 2π = 0.9189. Se la puede omitir."
-    exigir(min(abs(suya), abs(suya - 0.9189)) < 0.005, pista)
+    exigir(diferencia < TOLERANCIA_DE_LA_CONSTANTE, pista)

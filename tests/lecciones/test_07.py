@@ -1,5 +1,6 @@
 """Lo que afirma la notebook 7. Las cifras de la red, que nbval no compara, se controlan aquí."""
 
+import math
 import random
 
 import numpy as np
@@ -22,10 +23,16 @@ def nb(ejecutada):
 def caidas_con_numpy(g, viento, altura, azar, cantidad=4000, dt=0.01):
     """Otro simulador: el método de Heun, con el viento interpolado. Da tiempos en cuadros."""
     forma = np.broadcast_shapes(np.shape(g), np.shape(viento), (cantidad,))
-    y, v, llegada = np.zeros(forma), np.zeros(forma), np.zeros(forma)
-    rho, u = np.exp(-dt / 0.2), viento * azar.normal(size=cantidad)
+    y, v, llegada = np.zeros(
+        (3, *forma), np.float32
+    )  # La precisión simple alcanza, y es más rápida.
+    g, viento = np.float32(g), np.float32(viento)
+    rho = math.exp(-dt / 0.2)
+    u = viento * np.float32(azar.normal(size=cantidad))
     while (y < altura).any():
-        siguiente = rho * u + viento * np.sqrt(1 - rho**2) * azar.normal(size=cantidad)
+        siguiente = rho * u + viento * math.sqrt(1 - rho**2) * np.float32(
+            azar.normal(size=cantidad)
+        )
         antes = g - 0.13 * abs(v - u) * (v - u)
         relativa = v + antes * dt - siguiente
         nueva = v + (antes + g - 0.13 * abs(relativa) * relativa) * dt / 2
@@ -49,7 +56,7 @@ def referencia(ejecutada):
     for altura, observados in zip([0.5, 1.5, 2.5], cuadros):
         caidas = caidas_con_numpy(g[:, None, None], viento[:, None], altura, azar)
         for n in observados:  # El video cuenta n cuadros con probabilidad 1 − |t − n|.
-            log_v = log_v + np.log(np.clip(1 - abs(caidas - n), 1e-300, 1).mean(-1))
+            log_v = log_v + np.log(np.clip(1 - abs(caidas - n), 1e-30, 1).mean(-1, dtype=float))
     p = np.exp(log_v - log_v.max())
     return {"g": momentos(g, p.sum(1)), "viento": momentos(viento, p.sum(0))}
 
