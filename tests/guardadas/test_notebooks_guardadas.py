@@ -1,11 +1,17 @@
-"""Las notebooks de cada versión publicada, que hay quien guardó resueltas, corren enteras."""
+"""Las notebooks de cada versión publicada, que hay quien guardó resueltas, corren enteras.
 
+Cada version_N.json tiene el código de sus celdas y el de los bloques `python` de sus soluciones.
+"""
+
+import ast
+import functools
 import json
-import re
 from pathlib import Path
 
 import pytest
+import torch
 
+import freefall_lib as ff
 from scripts.recorrido import como_en_la_notebook, evaluar
 
 GUARDADAS = {
@@ -13,6 +19,55 @@ GUARDADAS = {
     for archivo in sorted(Path(__file__).parent.glob("version_*.json"))
     for nombre, notebook in json.loads(archivo.read_text("utf-8")).items()
 }
+
+
+def describir(valor):
+    """Un texto que solo coincide para dos valores iguales, o para el mismo objeto."""
+    if isinstance(valor, torch.Tensor):
+        return repr((valor.dtype, valor.tolist()))
+    if isinstance(valor, ff.Experimento):
+        return describir([valor.alturas, valor.tiempos, valor.lineas])
+    if isinstance(valor, dict):
+        return "dict" + describir(list(valor.items()))
+    if isinstance(valor, list | tuple):
+        return f"{type(valor).__name__}({', '.join(map(describir, valor))})"
+    if isinstance(valor, int | float | str | None):
+        return repr(valor)
+    return f"objeto {id(valor)}"
+
+
+def con_memoria(funcion, es_repetible):
+    """Guarda también los argumentos, para que ningún objeto nuevo herede su `id`."""
+    llamadas = {}
+
+    @functools.wraps(funcion)
+    def llamar(*argumentos, **opciones):
+        if not es_repetible(opciones):
+            return funcion(*argumentos, **opciones)
+        clave = describir([argumentos, opciones])
+        if clave not in llamadas:
+            llamadas[clave] = funcion(*argumentos, **opciones), argumentos, opciones
+        return llamadas[clave][0]
+
+    return llamar
+
+
+@pytest.fixture(scope="module", autouse=True)
+def sin_repetir_cadenas():
+    """Varias versiones piden la misma cadena larga, con la misma semilla: corre una sola vez."""
+    modelos = con_memoria(ff.caida_libre, lambda opciones: True)
+    cadenas = con_memoria(
+        ff.metropolis_hastings, lambda opciones: opciones.get("semilla") is not None
+    )
+    with pytest.MonkeyPatch.context() as cambios:
+        cambios.setattr(ff, "caida_libre", modelos)
+        cambios.setattr(ff, "metropolis_hastings", cadenas)
+        yield
+
+
+def verificaciones(celdas):
+    sentencias = [ast.unparse(sentencia) for celda in celdas for sentencia in ast.parse(celda).body]
+    return [sentencia for sentencia in sentencias if sentencia.startswith("ff.verificar(")]
 
 
 @pytest.mark.parametrize("notebook", GUARDADAS.values(), ids=GUARDADAS)
@@ -27,6 +82,7 @@ def test_corren_con_sus_deslizadores_y_sus_soluciones(notebook, tmp_path, monkey
                 control.index = len(control.options) - 1
         for solucion in notebook["soluciones"]:
             evaluar(solucion, espacio)
-        for llamada in re.findall(r"(?m)^ff\.verificar\(.*", "\n".join(notebook["celdas"])):
-            assert (veredicto := evaluar(llamada, espacio)), veredicto
+        for llamada in verificaciones(notebook["celdas"]):
+            veredicto = evaluar(llamada, espacio)
+            assert veredicto, veredicto
     assert exploradores and all(explorador.imagen.value for explorador in exploradores)
