@@ -183,7 +183,7 @@ def test_nbval_detecta_un_algoritmo_alterado(tmp_path):
     for nombre, alteracion in ALTERACIONES.items():
         notebook = leer(NOTEBOOKS[4])
         celdas = notebook["cells"]
-        del celdas[1 + next(i for i, c in enumerate(celdas) if "ff.comparar(" in fuente(c)) :]
+        del celdas[1 + next(i for i, c in enumerate(celdas) if "# @title Tabla" in fuente(c)) :]
         cambiar_fuente(celdas[1], fuente(celdas[1]) + alteracion)
         escribir(tmp_path / f"{nombre}.ipynb", notebook)
     orden = [sys.executable, "-m", "pytest", "-rf", "--nbval", "--nbval-current-env"]

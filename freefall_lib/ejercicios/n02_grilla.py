@@ -11,6 +11,11 @@ from .gaussianas import ERRORES_DE_LA_CAIDA, caida, revisar_log_verosimilitud
 from .respuesta import exigir, numeros
 from .textos import escribir, escribir_forma
 
+TOLERANCIA_DE_LA_DENSIDAD = 1e-3
+REDONDEO = 1e-5  # Cuánto puede pasarse un extremo de la grilla.
+HOLGURA = 1.001
+MAXIMO_DE_FORMAS = 3  # Las que se escriben en un mensaje.
+
 
 @prueba
 def log_verosimilitud(f: Callable) -> None:
@@ -24,50 +29,90 @@ def log_verosimilitud(f: Callable) -> None:
 
 
 def _parabola(maximo: float, centro: float, desvio: float) -> Callable:
-    log_p: Any = lambda x: maximo - 0.5 * ((numeros(x) - centro) / desvio) ** 2  # noqa: E731
-    log_p.descripcion = f"{maximo} − ½ ((x − {centro}) / {desvio})²"
+    def log_p(x: Any) -> Tensor:
+        return maximo - 0.5 * ((numeros(x) - centro) / desvio) ** 2
+
+    vars(log_p)["descripcion"] = f"{maximo} − ½ ((x − {centro}) / {desvio})²"
     return log_p
+
+
+def _todo_o_nada(densidad: Tensor) -> Tensor:
+    """Con un solo valor que no sea finito, toda la densidad es nan."""
+    return densidad if densidad.isfinite().all() else torch.full_like(densidad, torch.nan)
+
+
+def _con_area_1(curva: Tensor, delta: Tensor) -> Tensor:
+    area = curva.sum() * delta
+    return _todo_o_nada(curva / area)
+
+
+def _normalizar(log_p: Tensor, delta: Tensor) -> Tensor:
+    return _con_area_1(log_p.softmax(0), delta)
+
+
+# Lo que da cada error con los logaritmos v, en una grilla de separación d.
+ERRORES_AL_NORMALIZAR = {
+    "La exponencial se anula: antes hay que restar el máximo.": (
+        lambda v, d: _con_area_1(v.exp(), d)
+    ),
+    "Desborda: hay que restar el máximo.": lambda v, d: _con_area_1((v - v.min()).exp(), d),
+    "Falta la exponencial.": lambda v, d: _con_area_1(v - v.max(), d),
+    "El signo está al revés.": lambda v, d: _con_area_1((v.max() - v).exp(), d),
+    "Las densidades suman 1: falta dividir por la separación.": lambda v, d: v.softmax(0),
+    "Por la separación se divide; no se multiplica.": lambda v, d: v.softmax(0) * d,
+    "Entre n valores hay n − 1 tramos, no n.": lambda v, d: v.softmax(0) / (d - d / len(v)),
+    "Falta dividir por el área.": lambda v, d: (v - v.max()).exp(),
+}
+
+
+def _cubre(valores: Tensor, bajo: float, alto: float) -> bool:
+    """Si van de bajo a alto. Valen tanto los bordes de los tramos como sus centros."""
+    tramo = HOLGURA * (alto - bajo) / len(valores)
+    empieza_bien = -REDONDEO < valores[0] - bajo < tramo
+    termina_bien = -REDONDEO < alto - valores[-1] < tramo
+    crece = valores.diff().min() > 0
+    return bool(empieza_bien and termina_bien and crece)
+
+
+def _llamar(f: Callable, log_p: Callable, bajo: float, alto: float, n: int) -> list[Tensor]:
+    """Los valores y las densidades que devuelve el estudiante, si tienen la forma pedida."""
+    devuelto = f(log_p, bajo, alto, n)
+    probado = f"bajo = {bajo}, alto = {alto} y n = {n}"
+    son_varios = isinstance(devuelto, tuple | list) or numeros(devuelto).ndim == 2
+    partes = [numeros(parte).squeeze() for parte in (devuelto if son_varios else [devuelto])]
+    if [parte.shape for parte in partes] != [(n,), (n,)]:
+        formas = " y ".join(map(escribir_forma, partes))
+        obtenido = formas if len(partes) <= MAXIMO_DE_FORMAS else "más cosas"
+        raise desacuerdo(probado, f"dos cosas: {n} valores y sus {n} densidades", obtenido)
+    if not _cubre(partes[0], bajo, alto):
+        raise desacuerdo(probado, f"primero los valores, de {bajo} a {alto}", escribir(partes[0]))
+    return partes
 
 
 @prueba
 def grilla(f: Callable) -> None:
-    def respuesta(log_p: Callable, bajo: float, alto: float, n: int) -> list[Tensor]:
-        devuelto, probado = f(log_p, bajo, alto, n), f"bajo = {bajo}, alto = {alto} y n = {n}"
-        par = isinstance(devuelto, tuple | list) or numeros(devuelto).ndim == 2
-        partes = [numeros(parte).squeeze() for parte in (devuelto if par else [devuelto])]
-        if [parte.shape for parte in partes] != [(n,), (n,)]:
-            formas = " y ".join(map(escribir_forma, partes)) if len(partes) < 4 else "más cosas"
-            raise desacuerdo(probado, f"dos cosas: {n} valores y sus {n} densidades", formas)
-        x, paso = partes[0], 1.001 * (alto - bajo) / n  # Valen los bordes o los centros de celdas.
-        if not (-1e-5 < x[0] - bajo < paso and -1e-5 < alto - x[-1] < paso and x.diff().min() > 0):
-            raise desacuerdo(probado, f"primero los valores, de {bajo} a {alto}", escribir(x))
-        return [x, partes[1] + 0 * partes[1].sum()]  # Con un solo nan, toda la densidad es nan.
+    def su_densidad(*caso: Any) -> Tensor:
+        _, densidad = _llamar(f, *caso)
+        return _todo_o_nada(densidad)
 
-    def con(densidad: Callable) -> Callable:
-        """`densidad` recibe los logaritmos en los valores que eligió el estudiante, y su paso."""
+    def en_su_grilla(normalizar: Callable) -> Callable:
+        """Aplica esa cuenta a los valores que eligió el estudiante."""
 
-        def en_su_grilla(log_p: Callable, bajo: float, alto: float, n: int) -> Tensor:
-            x, _ = respuesta(log_p, bajo, alto, n)
-            return densidad(log_p(x), x[1] - x[0])
+        def densidad(log_p: Callable, bajo: float, alto: float, n: int) -> Tensor:
+            valores, _ = _llamar(f, log_p, bajo, alto, n)
+            return normalizar(log_p(valores), valores[1] - valores[0])
 
-        return en_su_grilla
+        return densidad
 
-    def normalizada(curva: Callable) -> Callable:
-        return con(lambda v, paso: curva(v) / (curva(v).sum() * paso) + 0 * curva(v).sum())
-
-    # Una campana amable; otra con logaritmos de −2000; otra que abarca miles de unidades de ln p.
-    casos = [(_parabola(-3, 3.8, 0.55), 1, 9, 41), (_parabola(-2000, 9.5, 2), -1, 29, 76)]
-    casos.append((_parabola(1, 2.35, 0.003), 2, 3, 501))
-    errores = {
-        "La exponencial se anula: antes hay que restar el máximo.": normalizada(torch.exp),
-        "Desborda: hay que restar el máximo.": normalizada(lambda v: (v - v.min()).exp()),
-        "Falta la exponencial.": normalizada(lambda v: v - v.max()),
-        "El signo está al revés.": normalizada(lambda v: (v.max() - v).exp()),
-        "Las alturas suman 1: falta dividir por el paso.": con(lambda v, paso: v.softmax(0)),
-        "Por el paso se divide; no se multiplica.": con(lambda v, paso: v.softmax(0) * paso),
-        "Hay n − 1 pasos, no n.": con(lambda v, paso: v.softmax(0) / (paso - paso / len(v))),
-        "Falta dividir por el área.": con(lambda v, paso: (v - v.max()).exp()),
-    }
-    correcta = normalizada(lambda v: v.softmax(0))
-    formula = "exp(log_p − máximo), dividido por su área: la suma por el paso"
-    cotejar(lambda *c: respuesta(*c)[1], correcta, casos, errores, 1e-3, "la densidad", formula)
+    amable = (_parabola(-3, 3.8, 0.55), 1, 9, 41)
+    muy_baja = (_parabola(-2000, 9.5, 2), -1, 29, 76)
+    muy_angosta = (_parabola(1, 2.35, 0.003), 2, 3, 501)  # Abarca miles de unidades de ln p.
+    cotejar(
+        su_densidad,
+        en_su_grilla(_normalizar),
+        casos=[amable, muy_baja, muy_angosta],
+        errores={pista: en_su_grilla(mala) for pista, mala in ERRORES_AL_NORMALIZAR.items()},
+        tolerancia=TOLERANCIA_DE_LA_DENSIDAD,
+        que="la densidad",
+        formula="exp(log_p − máximo), dividido por su área: la suma por la separación",
+    )

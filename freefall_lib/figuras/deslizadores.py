@@ -2,6 +2,7 @@
 
 import gc
 import html
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from IPython.display import display
 
 from ..motor.entorno import azar_propio
 from ..motor.entradas import numero
-from ..motor.errores import contar_error, es_un_rechazo
+from ..motor.errores import contar_error
 from ..motor.mensajes import Aviso
 from .congelar import congelar
 from .lienzo import Lienzo
@@ -102,6 +103,13 @@ def _sin_recolectar() -> Iterator[None]:
         reanudar()
 
 
+def _es_un_rechazo(error: Exception) -> bool:
+    """Si es un ValueError nacido en esta biblioteca, que ya trae su explicación."""
+    marcos = [marco for marco, _ in traceback.walk_tb(error.__traceback__)]
+    modulo = str(marcos[-1].f_globals.get("__name__"))
+    return isinstance(error, ValueError) and modulo.startswith("freefall_lib.")
+
+
 class Explorador(widgets.VBox):
     """Los controles, un texto y una sola imagen, que se reemplaza sin parpadear."""
 
@@ -136,7 +144,7 @@ class Explorador(widgets.VBox):
             except Exception as error:  # Si no se cuenta aquí, Jupyter lo esconde en su registro.
                 self.imagen.value = b""
                 self.descripcion = "Sin figura."
-                causa = error if es_un_rechazo(error) else contar_error(error, self.dibujar)
+                causa = error if _es_un_rechazo(error) else contar_error(error, self.dibujar)
                 texto = f"Sin resultado. {causa}\n{SI_FALLA}"
         self._poner_texto(texto, avisos)
         self._alternativo.value = f'<p role="img" aria-label="{html.escape(self.descripcion)}"></p>'
@@ -155,7 +163,7 @@ class Explorador(widgets.VBox):
             return self.dibujar(*lienzo.ejes, **valores)
         except ValueError as error:
             hay_algo_dibujado = any(ax.has_data() for ax in lienzo.ejes)
-            if not (es_un_rechazo(error) and hay_algo_dibujado):
+            if not (_es_un_rechazo(error) and hay_algo_dibujado):
                 raise
             return f"Sin resultado. {error}"  # Lo ya dibujado suele mostrar por qué.
 
