@@ -261,7 +261,7 @@ class Informe(Analisis):
         else:
             ajuste = self.ajuste
             etiqueta = "posterior de g"
-        bajo, alto = ajuste.resumen("g", nivel=0.99).intervalo
+        bajo, alto = ajuste.resumen("g", nivel=0.995).intervalo
         dibujar_posterior(derecha, ajuste, limites=(bajo, alto), etiqueta=etiqueta)
         derecha.axvspan(ECUADOR, POLOS, color=ESTILOS["otro"]["color"], label="g en la Tierra")
         derecha.set_xlim(
