@@ -1,76 +1,141 @@
 """Ajusta una propuesta a una nube de puntos, mientras los mueve con ella.
 
+Cada ronda ajusta unas campanas a lo que la nube recorrió, y las usa para mover la nube. Si se
+aceptan pocos sorteos, la ronda siguiente prueba con más campanas. Se termina cuando la nube deja de
+derivar y la aceptación es suficiente.
+
 Las constantes son empíricas: se eligieron con los problemas de scripts/rendimiento. Una mala
 propuesta hace más lentas a las cadenas, pero no cambia la distribución a la que tienden.
 """
 
-from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from ..nucleo.metropolis import Propuesta, pasos_de_metropolis, por_turnos, salto_por_diferencias
-from .campanas import ajustar_campanas
+from ..nucleo.metropolis import LogP, pasos_de_metropolis, por_turnos, salto_por_diferencias
+from .campanas import Campanas, ajustar_campanas
 
 
 class Exigencia(NamedTuple):
     """Cuándo alcanza con lo ajustado."""
 
     aceptacion: float  # La que se busca para los sorteos.
-    deriva: float  # La que se tolera en una ronda, en desvíos.
-    paciencia: float  # Rondas que se insiste por cada unidad de aceptación que falta.
+    deriva: float  # Cuánto puede cambiar la nube en una ronda, en desvíos.
+    paciencia: float  # Si faltan 0.1 de aceptación, se insiste 0.1 × paciencia rondas.
+
+
+class Afinacion(NamedTuple):
+    """La nube ya movida, las últimas campanas y la fracción de sus sorteos que se aceptó."""
+
+    nube: Tensor
+    campanas: Campanas
+    aceptacion: float
 
 
 DE_PASO = Exigencia(aceptacion=0.4, deriva=0.2, paciencia=15)  # En una etapa del templado.
 A_FONDO = Exigencia(aceptacion=0.8, deriva=0.12, paciencia=80)  # Para las cadenas.
-MAXIMO_DE_RONDAS, MAXIMO_DE_CAMPANAS = 50, 16
+MAXIMO_DE_RONDAS = 50
 RONDAS_RECORDADAS = 4
+CASI_TODOS = 0.7  # Con esta aceptación, un solo sorteo ya renueva la nube.
+
 PERDIDA_POR_INCOGNITA = 0.035  # La aceptación que ni el mejor ajuste recupera.
-CASI_TODOS = 0.7  # Con esta aceptación, alcanza con un paso por ronda.
-# Con pocas campanas se deja de insistir si la aceptación es buena, o si es pasable y ya no sube.
-POCAS_CAMPANAS, BUENA, PASABLE, MEJORA_MINIMA = 3, 0.6, 0.45, 0.03
+POCAS_CAMPANAS = 3
+ACEPTACION_BUENA = 0.6
+ACEPTACION_PASABLE = 0.45
+MEJORA_MINIMA = 0.03
+
+AUMENTO_DE_CAMPANAS = 3  # De una ronda a otra, se multiplican por esto.
+CAMPANAS_POR_INCOGNITA = 3
+MAXIMO_DE_CAMPANAS = 16
 PUNTOS_POR_COVARIANZA = 6  # Los que necesita una campana, por cada elemento de su covarianza.
 ATENCION_A_LO_MAL_CUBIERTO = 0.7  # Un punto pesa (posterior / campanas) elevado a esto.
+MAYOR_FALTA = 4  # El tope de ln(posterior / campanas), para que ningún punto pese demasiado.
 
 
-def afinar(
-    log_p: Callable[[Tensor], Tensor], nube: Tensor, exigencia: Exigencia = A_FONDO
-) -> tuple[Tensor, list[Propuesta]]:
+def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinacion:
     """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
-    historia, pesos, cantidad, anterior = nube, nube.new_ones(len(nube)), 1, 0.0
+    recorrido = nube
+    pesos = nube.new_ones(len(nube))
+    cantidad = 1
+    aceptacion = 0.0
     for ronda in range(MAXIMO_DE_RONDAS):
-        campanas = ajustar_campanas(historia, pesos, cantidad)
-        sorteo, corto = campanas.sorteo, campanas.paso_corto
-        turnos = por_turnos(sorteo, salto_por_diferencias(nube), corto, sorteo)
-        pasos = pasos_de_metropolis(log_p, turnos, antes := nube)
-        nube, _, acepta = next(pasos)
-        aceptacion = float(acepta.double().mean())
-        if aceptacion < CASI_TODOS:
-            *_, (nube, _, _) = islice(pasos, 3)
-        # Mientras la nube deriva, sus posiciones anteriores no sirven para ajustar nada.
-        quieta = _deriva(antes, nube) < exigencia.deriva
-        historia = torch.cat([historia[-RONDAS_RECORDADAS * len(nube) :], nube]) if quieta else nube
-        # Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer.
-        posible = max(aceptacion, 1 - PERDIDA_POR_INCOGNITA * nube.shape[1])
-        alcanza = ronda > exigencia.paciencia * (min(exigencia.aceptacion, posible) - aceptacion)
-        no_mejora = PASABLE < aceptacion < anterior + MEJORA_MINIMA
-        es_buena = cantidad > 1 and aceptacion > BUENA
-        if quieta and (alcanza or (cantidad <= POCAS_CAMPANAS and (no_mejora or es_buena))):
+        nube_anterior = nube
+        aceptacion_anterior = aceptacion
+
+        # 1. Ajustar las campanas, y mover la nube con ellas.
+        campanas = ajustar_campanas(recorrido, pesos, cantidad)
+        nube, aceptacion = _mover(log_p, nube, campanas)
+
+        # 2. Terminar, si la nube ya no deriva y no vale la pena buscar más aceptación.
+        esta_quieta = _deriva(nube_anterior, nube) < exigencia.deriva
+        ya_insistio = ronda > _rondas_de_paciencia(exigencia, aceptacion, nube.shape[1])
+        alcanzan_pocas = _alcanzan_pocas_campanas(cantidad, aceptacion, aceptacion_anterior)
+        if esta_quieta and (ya_insistio or alcanzan_pocas):
             break
-        pesos, anterior = historia.new_ones(len(historia)), aceptacion
+
+        # 3. Preparar otro ajuste. Mientras la nube deriva, sus posiciones viejas no sirven.
+        if esta_quieta:
+            recordados = recorrido[-RONDAS_RECORDADAS * len(nube) :]
+            recorrido = torch.cat([recordados, nube])
+        else:
+            recorrido = nube
         if aceptacion < exigencia.aceptacion:
-            # Más campanas, si hay puntos para ajustarlas, y más atención a lo que cubrían mal.
-            alcanzan = 1 + len(historia) // (PUNTOS_POR_COVARIANZA * nube.shape[1] ** 2)
-            cantidad = min(3 * cantidad, alcanzan, 3 * nube.shape[1] + 1, MAXIMO_DE_CAMPANAS)
-            falta = log_p(historia) - campanas.log_q(historia)
-            pesos = torch.exp(ATENCION_A_LO_MAL_CUBIERTO * (falta - falta.median()).clamp(0, 4))
-    return nube, campanas.turnos(aceptacion)
+            cantidad = _mas_campanas(cantidad, recorrido)
+            pesos = _destacar_lo_mal_cubierto(log_p, campanas, recorrido)
+        else:
+            pesos = recorrido.new_ones(len(recorrido))
+    return Afinacion(nube, campanas, aceptacion)
+
+
+def _mover(log_p: LogP, nube: Tensor, campanas: Campanas) -> tuple[Tensor, float]:
+    """Cada punto es una cadena. Da la nube nueva y la aceptación del primer paso, un sorteo."""
+    de_refuerzo = [salto_por_diferencias(nube), campanas.paso_corto, campanas.sorteo]
+    pasos = pasos_de_metropolis(log_p, por_turnos(campanas.sorteo, *de_refuerzo), nube)
+    nube, _, acepta = next(pasos)
+    aceptacion = float(acepta.double().mean())
+    if aceptacion < CASI_TODOS:
+        for _propuesta in de_refuerzo:
+            nube, _, _ = next(pasos)
+    return nube, aceptacion
 
 
 def _deriva(antes: Tensor, ahora: Tensor) -> float:
     """Cuánto se corrió o se ensanchó la nube, en desvíos, en la incógnita que más cambió."""
     desvio = antes.std(dim=0)
-    corrimiento, ensanche = (ahora.mean(dim=0) - antes.mean(dim=0)).abs(), ahora.std(dim=0) - desvio
-    return float((torch.maximum(corrimiento, ensanche) / desvio).max())
+    corrimiento = (ahora.mean(dim=0) - antes.mean(dim=0)).abs()
+    ensanche = ahora.std(dim=0) - desvio
+    cambio = torch.maximum(corrimiento, ensanche) / desvio
+    return float(cambio.max())
+
+
+def _rondas_de_paciencia(exigencia: Exigencia, aceptacion: float, incognitas: int) -> float:
+    """Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer."""
+    posible = max(aceptacion, 1 - PERDIDA_POR_INCOGNITA * incognitas)
+    buscada = min(exigencia.aceptacion, posible)
+    return exigencia.paciencia * (buscada - aceptacion)
+
+
+def _alcanzan_pocas_campanas(cantidad: int, aceptacion: float, anterior: float) -> bool:
+    """Con pocas se deja de insistir si la aceptación es buena, o si es pasable y ya no sube."""
+    if cantidad > POCAS_CAMPANAS:
+        return False
+    es_buena = cantidad > 1 and aceptacion > ACEPTACION_BUENA
+    ya_no_sube = ACEPTACION_PASABLE < aceptacion < anterior + MEJORA_MINIMA
+    return es_buena or ya_no_sube
+
+
+def _mas_campanas(cantidad: int, recorrido: Tensor) -> int:
+    """Las de la próxima ronda: más que en esta, si hay puntos para ajustarlas."""
+    puntos, incognitas = recorrido.shape
+    segun_los_puntos = 1 + puntos // (PUNTOS_POR_COVARIANZA * incognitas**2)
+    segun_las_incognitas = 1 + CAMPANAS_POR_INCOGNITA * incognitas
+    tope = min(segun_los_puntos, segun_las_incognitas, MAXIMO_DE_CAMPANAS)
+    return min(AUMENTO_DE_CAMPANAS * cantidad, tope)
+
+
+def _destacar_lo_mal_cubierto(log_p: LogP, campanas: Campanas, recorrido: Tensor) -> Tensor:
+    """Un peso por punto, mayor donde las campanas quedaron por debajo de la posterior."""
+    falta = log_p(recorrido) - campanas.log_q(recorrido)
+    mas_que_lo_comun = (falta - falta.median()).clamp(0, MAYOR_FALTA)
+    return torch.exp(ATENCION_A_LO_MAL_CUBIERTO * mas_que_lo_comun)

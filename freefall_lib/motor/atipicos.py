@@ -9,6 +9,16 @@ from torch import Tensor
 from ..nucleo.caida import tiempo_sin_ruido
 from .experimento import Experimento
 
+INCREMENTO = 1e-6  # Para las derivadas.
+MAXIMO_DE_APARTADOS = 10
+DATOS_POR_APARTADO = 4
+# Cada dato apartado hace parecer más parejos a los que quedan: el umbral se endurece tantas veces.
+ENDURECIMIENTO = 3
+EMPATE = 0.9999
+DERIVADA_REDUNDANTE = 1e-8
+MENOR_HOLGURA = 1e-9  # Este y el siguiente evitan dividir por cero.
+MENOR_RESTO = 1e-12
+
 
 def linealizar(
     alturas: Tensor, valores: dict[str, float], libres: Iterable[str] = ()
@@ -18,8 +28,10 @@ def linealizar(
     def curva(g: float, t0: float, h0: float, k: float, dh: float = 0, **_: float) -> np.ndarray:
         return tiempo_sin_ruido(alturas + dh, abs(g), t0, abs(h0), abs(k)).numpy()
 
-    corridas = np.array([curva(**valores | {n: valores[n] + 1e-6}) for n in libres])
-    return curva(**valores), (corridas.reshape(-1, len(alturas)) - curva(**valores)).T / 1e-6
+    ideales = curva(**valores)
+    corridas = [curva(**valores | {nombre: valores[nombre] + INCREMENTO}) for nombre in libres]
+    diferencias = np.reshape(corridas, (-1, len(alturas))) - ideales
+    return ideales, diferencias.T / INCREMENTO
 
 
 def atipicos(
@@ -30,33 +42,57 @@ def atipicos(
     Sin `sigma_t`, el ruido sale de los demás tiempos. Conocer el `paso` del reloj permite comparar
     cada tiempo con sus repeticiones: aunque coincidan, el ruido no baja de medio paso.
     """
-    todos, quedan = datos.tiempos.numpy() - curva[0], np.arange(len(datos))
-    apartados, confirmados = [], 0
+    ideales, derivadas = curva
+    diferencias = datos.tiempos.numpy() - ideales
+    quedan = np.arange(len(datos))
+    apartados = []
+    confirmados = 0
     # Un error puede tapar a otro: si uno posterior es sospechoso, también lo son los anteriores.
-    for ronda in range(np.clip(len(datos) // 4, 1, 10)):
-        base, inversa = curva[1][quedan], np.linalg.pinv(curva[1][quedan], rcond=1e-8)
-        residuos = todos[quedan] - base @ (inversa @ todos[quedan])
-        z = _desvios(residuos, (base * inversa.T).sum(axis=1), sigma_t, paso)
-        _, cual, veces = np.unique(datos.alturas[quedan], return_inverse=True, return_counts=True)
-        if paso and len(quedan) - len(veces) > 2:
-            de_su_media = residuos - (np.bincount(cual, residuos) / veces)[cual]
-            z = np.where(veces[cual] > 1, _desvios(de_su_media, 1 / veces[cual], sigma_t, paso), z)
+    for ronda in range(np.clip(len(datos) // DATOS_POR_APARTADO, 1, MAXIMO_DE_APARTADOS)):
+        residuos, palancas = _ajustar(derivadas[quedan], diferencias[quedan])
+        z = _desvios(residuos, palancas, sigma_t, paso)
+
+        _, su_altura, veces = np.unique(
+            datos.alturas[quedan], return_inverse=True, return_counts=True
+        )
+        repeticiones = len(quedan) - len(veces)
+        if paso and repeticiones > 2:
+            medias = np.bincount(su_altura, residuos) / veces
+            de_su_media = _desvios(
+                residuos - medias[su_altura], 1 / veces[su_altura], sigma_t, paso
+            )
+            z = np.where(veces[su_altura] > 1, de_su_media, z)
+
         # Dos repeticiones que discrepan empatan: se elige la más lejana de la curva.
-        peor = np.where(z >= 0.9999 * z.max(), abs(residuos), -1).argmax()
+        empatados = z >= EMPATE * z.max()
+        peor = np.where(empatados, abs(residuos), -1).argmax()
         apartados.append(int(quedan[peor]))
-        # Cada dato apartado hace parecer más parejos a los que quedan: el umbral se endurece.
-        if 2 * len(quedan) * NormalDist().cdf(-z.max()) < falsas_alarmas / 3**ronda:
+        por_azar = 2 * len(quedan) * NormalDist().cdf(-z.max())
+        if por_azar < falsas_alarmas / ENDURECIMIENTO**ronda:
             confirmados = len(apartados)
         quedan = np.delete(quedan, peor)
     return apartados[:confirmados]
 
 
+def _ajustar(derivadas: np.ndarray, diferencias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mínimos cuadrados. Da los residuos, y la palanca de cada dato: cuánto arrastra al ajuste."""
+    inversa = np.linalg.pinv(derivadas, rcond=DERIVADA_REDUNDANTE)
+    correcciones = inversa @ diferencias
+    residuos = diferencias - derivadas @ correcciones
+    palancas = (derivadas * inversa.T).sum(axis=1)
+    return residuos, palancas
+
+
 def _desvios(residuos: np.ndarray, palancas: np.ndarray, sigma_t: float, paso: float) -> np.ndarray:
-    """A cuántos desvíos de los demás queda cada dato. Su palanca es cuánto arrastra al ajuste."""
-    mejoras = residuos**2 / np.maximum(1 - palancas, 1e-9)  # Lo que baja Σ residuos² sin él.
+    """A cuántos desvíos de los demás queda cada dato."""
+    mejoras = residuos**2 / np.maximum(
+        1 - palancas, MENOR_HOLGURA
+    )  # Lo que baja Σ residuos² sin él.
     if sigma_t:
         return np.sqrt(mejoras) / sigma_t
     libertad = max(len(residuos) - round(palancas.sum()) - 1, 0)
-    resto = np.maximum(residuos @ residuos - mejoras, libertad * (paso / 2) ** 2 + 1e-12)
+    por_el_reloj = libertad * (paso / 2) ** 2 + MENOR_RESTO
+    resto = np.maximum(residuos @ residuos - mejoras, por_el_reloj)
     # Una t de Student, llevada a la escala de una gaussiana (aproximación de Wallace).
-    return np.sqrt(libertad * np.log1p(mejoras / resto)) * (8 * libertad + 1) / (8 * libertad + 3)
+    correccion = (8 * libertad + 1) / (8 * libertad + 3)
+    return np.sqrt(libertad * np.log1p(mejoras / resto)) * correccion

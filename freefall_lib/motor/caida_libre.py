@@ -14,6 +14,9 @@ from .priors import distribucion
 from .validacion import Modelo
 
 UNIDADES = {"g": "m/s²", "sigma_t": "s", "t0": "s", "h0": "m", "k": "1/m"}
+FALSAS_ALARMAS = 0.001  # Con qué probabilidad se acusa a una medición de un experimento sano.
+SORTEOS_DEL_PRIOR = 1000
+VECES_FUERA_DEL_MODELO = 10  # Una g tan lejana delata otras unidades.
 
 
 def caida_libre(
@@ -43,23 +46,27 @@ def caida_libre(
 
 
 def _revisar(datos: Experimento, conocidos: dict[str, float], **medias: float) -> str | None:
-    curva = linealizar(datos.alturas, conocidos | medias, [n for n in medias if n != "sigma_t"])
-    for i in atipicos(datos, curva, 0.001, sigma_t=conocidos.get("sigma_t", 0)):
-        return (
-            f"La {datos.ubicar(i)} se aparta de las demás más de lo que explica el ruido: "
-            "revisar ese dato, sigma_t y el modelo."
-        )
-    return None
+    libres = [nombre for nombre in medias if nombre != "sigma_t"]
+    curva = linealizar(datos.alturas, conocidos | medias, libres)
+    apartados = atipicos(datos, curva, FALSAS_ALARMAS, sigma_t=conocidos.get("sigma_t", 0))
+    if not apartados:
+        return None
+    return (
+        f"La {datos.ubicar(apartados[0])} se aparta de las demás más de lo que explica el ruido: "
+        "revisar ese dato, sigma_t y el modelo."
+    )
 
 
 def separar(parametros: dict[str, Any]) -> tuple[dict[str, Any], dict[str, float]]:
     """Aparta las incógnitas de los valores conocidos y rechaza lo físicamente imposible."""
-    priors, conocidos = {}, {}
+    priors = {}
+    conocidos = {}
     for nombre, valor in parametros.items():
         valor = valor.tolist() if hasattr(valor, "tolist") else valor
         if isinstance(valor, int | float | str | None):
             validar = positivo if nombre in ("g", "sigma_t") else numero
-            menor = conocidos[nombre] = validar(valor, nombre)
+            conocidos[nombre] = validar(valor, nombre)
+            menor = conocidos[nombre]
         else:
             priors[nombre] = distribucion(valor, nombre)
             menor = valor[0] if isinstance(valor, tuple | list) else 0
@@ -69,16 +76,17 @@ def separar(parametros: dict[str, Any]) -> tuple[dict[str, Any], dict[str, float
 
 
 def _exigir_unidades_del_si(datos: Experimento, modelo: Modelo, conocidos: dict) -> None:
-    """Rechaza los datos si implican una g más de diez veces fuera de lo que admite el modelo."""
+    """Rechaza los datos si implican una g muy fuera de lo que admite el modelo."""
     with azar_propio(0):
-        sorteos, prior = modelo.prior.muestrear(1000), modelo.prior
-    sorteos[0] = prior.bajo.where(prior.hay_bajo, sorteos[0])  # Sus extremos también cuentan.
-    sorteos[1] = prior.alto.where(prior.hay_alto, sorteos[1])
+        sorteos = modelo.prior.muestrear(SORTEOS_DEL_PRIOR)
+    sorteos[0], sorteos[1] = modelo.prior.bordes_o(sorteos[0], sorteos[1])  # También cuentan.
     p = conocidos | dict(zip(modelo.priors, sorteos.T))
     altura = datos.alturas.median()
     tiempos = tiempo_sin_ruido(altura, abs(p["g"]), p["t0"], abs(p["h0"]), abs(p["k"]))
     posibles = 2 * altura / tiempos.clamp(min=0) ** 2
-    exigir_g_plausible(datos, (float(posibles.min()) / 10, float(posibles.max()) * 10))
+    menor = float(posibles.min()) / VECES_FUERA_DEL_MODELO
+    mayor = float(posibles.max()) * VECES_FUERA_DEL_MODELO
+    exigir_g_plausible(datos, (menor, mayor))
 
 
 def g_implicada(alturas: Any, tiempos: Any) -> float:

@@ -1,4 +1,8 @@
-"""Una suma de campanas que imita a una nube de puntos, aunque sea curva o tenga varios picos."""
+"""Una suma de campanas que imita a una nube de puntos, aunque sea curva o tenga varios picos.
+
+Su densidad, q, sirve de propuesta para Metropolis-Hastings. Si q fuera igual a la posterior, se
+aceptarían todos los sorteos y las muestras serían independientes.
+"""
 
 import torch
 from torch import Tensor
@@ -6,100 +10,145 @@ from torch.distributions import Chi2
 
 from ..nucleo.metropolis import Propuesta
 
+# Los grados de libertad, ν: cuantos menos, más anchas son las colas.
+NU_DE_PARTIDA = 7
+INCOGNITAS_POR_GRADO = 2  # Con muchas incógnitas, unas colas anchas desperdician sorteos.
+CAMPANAS_POR_GRADO = 2.5  # Si hacen falta muchas, la posterior es difícil y convienen más anchas.
+MENOR_NU = 3
+
+MAXIMO_DE_SORTEOS_SEGUIDOS = 20
+VUELTAS_DE_EM = 5
+PUNTOS_POR_INCOGNITA = 3  # Una campana que se queda con menos desaparece.
+CAMPANAS_PARA_EL_CENTRO = 3
+MAYOR_LEJANIA_POR_INCOGNITA = 3
+NITIDEZ_DEL_PRIMER_REPARTO = 20
+VARIANZA_MINIMA = 1e-13  # Respecto de la de la nube. Evita una covarianza sin inversa.
+
 
 class Campanas:
     """Cada campana es una t de Student: una normal dividida por √(χ²/ν), que le da colas anchas."""
 
     def __init__(self, pesos: Tensor, centros: Tensor, formas: Tensor) -> None:
-        """Las `formas` son las de `centro_y_forma`."""
-        self.pesos, self.centros, self.formas = pesos / pesos.sum(), centros, formas
-        self.incognitas = centros.shape[1]
-        # Si hacen falta muchas campanas, la posterior es traicionera: convienen colas más anchas.
-        nu = max(3, 7 + self.incognitas / 2 - len(pesos) / 2.5)
-        self.nu = torch.tensor(nu, dtype=torch.float64)
-        self._inversas, self._chi2 = self.formas.inverse(), Chi2(self.nu)
-        log_volumenes = self.formas.diagonal(dim1=1, dim2=2).log().sum(dim=1)
+        """Hay un peso, un centro y una forma por campana; ver `centro_y_forma`."""
+        cantidad, self.incognitas = centros.shape
+        self.pesos = pesos / pesos.sum()
+        self.centros = centros
+        self.formas = formas
+        nu = NU_DE_PARTIDA + self.incognitas / INCOGNITAS_POR_GRADO - cantidad / CAMPANAS_POR_GRADO
+        self.nu = torch.tensor(max(nu, MENOR_NU), dtype=torch.float64)
+        self._chi2 = Chi2(self.nu, validate_args=False)
+        self._chi2_dado_un_punto = Chi2(self.nu + self.incognitas, validate_args=False)
+        self._exponente = (self.nu + self.incognitas) / 2
+        self._inversas = formas.inverse()
+        # A igual peso, una campana es más baja cuanto más volumen ocupa.
+        log_volumenes = formas.diagonal(dim1=1, dim2=2).log().sum(dim=1)
         self._log_alturas = (self.pesos.log() - log_volumenes)[:, None]
 
     def sortear(self, cantidad: int) -> Tensor:
         """Elige una campana para cada punto y sortea de ella."""
-        k = torch.multinomial(self.pesos, cantidad, replacement=True)
-        return self.centros[k] + self._ruido(k, self.nu / self._chi2.sample((cantidad,)))
+        cual = torch.multinomial(self.pesos, cantidad, replacement=True)
+        chi2 = self._chi2.sample((cantidad,))
+        return self.centros[cual] + self._ruido(cual, varianzas=self.nu / chi2)
 
     def sorteo(self, actual: Tensor) -> tuple[Tensor, Tensor]:
         """Una propuesta que no mira dónde está la cadena."""
-        return self._con_hastings(actual, self.sortear(len(actual)))
+        propuesta = self.sortear(len(actual))
+        return propuesta, self._log_hastings(actual, propuesta)
 
     def paso_corto(self, actual: Tensor) -> tuple[Tensor, Tensor]:
         """Una propuesta que mezcla cada punto con un ruido de su campana (Crank-Nicolson).
 
-        Saca de las colas a las cadenas que rechazarían casi todos los sorteos.
+        Saca de las colas a las cadenas que rechazarían casi todos los sorteos. Como la mezcla
+        lleva puntos de q a puntos de q, su factor de Hastings es el mismo que el de un sorteo.
         """
+        cadenas = len(actual)
         # Se sortea de qué campana, y con qué χ², pudo salir cada punto.
-        distancias = self.distancias(actual)
-        k = torch.multinomial(self.log_aportes(distancias).softmax(dim=0).T, 1)[:, 0]
-        chi2 = Chi2(self.nu + self.incognitas).sample((len(actual),))
-        ruido = self._ruido(k, (self.nu + distancias[k, torch.arange(len(actual))]) / chi2)
-        centro, angulo = self.centros[k], torch.pi / 2 * torch.rand_like(actual[:, :1])
+        distancias = self._distancias(actual)
+        reparto = self._log_aportes(distancias).softmax(dim=0)
+        cual = torch.multinomial(reparto.T, 1)[:, 0]
+        a_su_campana = distancias[cual, torch.arange(cadenas)]
+        chi2 = self._chi2_dado_un_punto.sample((cadenas,))
+        ruido = self._ruido(cual, varianzas=(self.nu + a_su_campana) / chi2)
+        # Con un ángulo de 0° el punto no se mueve, y con 90° olvida dónde estaba.
+        angulo = torch.pi / 2 * torch.rand_like(actual[:, :1])
+        centro = self.centros[cual]
         propuesta = centro + angulo.cos() * (actual - centro) + angulo.sin() * ruido
-        return self._con_hastings(actual, propuesta)
+        return propuesta, self._log_hastings(actual, propuesta)
 
     def turnos(self, aceptacion: float) -> list[Propuesta]:
-        """Cuanto más se aceptan los sorteos, menos pasos cortos hacen falta; pero nunca ninguno."""
-        return [*[self.sorteo] * (1 + int(10 * aceptacion)), self.paso_corto]
-
-    def _con_hastings(self, actual: Tensor, propuesta: Tensor) -> tuple[Tensor, Tensor]:
-        vuelta, ida = self.log_q(torch.cat([actual, propuesta])).chunk(2)
-        return propuesta, vuelta - ida
+        """Unos sorteos y un paso corto. Cuanto más se aceptan los sorteos, más van seguidos."""
+        sorteos = 1 + int(MAXIMO_DE_SORTEOS_SEGUIDOS * aceptacion**2)
+        turnos: list[Propuesta] = [self.sorteo] * sorteos
+        return [*turnos, self.paso_corto]
 
     def log_q(self, puntos: Tensor) -> Tensor:
         """El logaritmo de la densidad en cada fila, salvo una constante."""
-        return self.log_aportes(self.distancias(puntos)).logsumexp(dim=0)
+        return self._log_aportes(self._distancias(puntos)).logsumexp(dim=0)
 
     def reparto(self, puntos: Tensor) -> Tensor:
         """La probabilidad de que cada punto (columna) haya salido de cada campana (fila)."""
-        return self.log_aportes(self.distancias(puntos)).softmax(dim=0)
+        return self._log_aportes(self._distancias(puntos)).softmax(dim=0)
 
-    def distancias(self, puntos: Tensor) -> Tensor:
+    def _log_hastings(self, actual: Tensor, propuesta: Tensor) -> Tensor:
+        """ln q(actual) − ln q(propuesta)."""
+        en_ambos = self.log_q(torch.cat([actual, propuesta]))
+        en_el_actual, en_la_propuesta = en_ambos.chunk(2)
+        return en_el_actual - en_la_propuesta
+
+    def _distancias(self, puntos: Tensor) -> Tensor:
         """De cada campana (fila) a cada punto (columna), medidas en desvíos y al cuadrado."""
-        z = self._inversas @ (puntos.T.contiguous() - self.centros[:, :, None])
-        return (z**2).sum(dim=1)
+        desde_el_centro = puntos.T.contiguous() - self.centros[:, :, None]
+        en_desvios = self._inversas @ desde_el_centro
+        return en_desvios.square().sum(dim=1)
 
-    def log_aportes(self, distancias: Tensor) -> Tensor:
+    def _log_aportes(self, distancias: Tensor) -> Tensor:
         """Lo que aporta cada campana a la densidad, a esas distancias."""
-        return self._log_alturas - (self.nu + self.incognitas) / 2 * torch.log(self.nu + distancias)
+        return self._log_alturas - self._exponente * torch.log(self.nu + distancias)
 
-    def _ruido(self, k: Tensor, varianzas: Tensor) -> Tensor:
-        normal = torch.randn(len(k), 1, self.incognitas, dtype=torch.float64)
-        return varianzas.sqrt()[:, None] * (self.formas[k] * normal).sum(dim=2)
+    def _ruido(self, cual: Tensor, varianzas: Tensor) -> Tensor:
+        """Un ruido normal por fila, con la forma de su campana y agrandado según su varianza."""
+        normal = torch.randn(len(cual), self.incognitas, 1, dtype=torch.float64)
+        con_forma = (self.formas[cual] @ normal)[:, :, 0]
+        return varianzas.sqrt()[:, None] * con_forma
 
 
 def ajustar_campanas(nube: Tensor, pesos: Tensor, cantidad: int) -> Campanas:
-    """Las que imitan a la nube, partiendo de un reparto al azar."""
+    """Las que imitan a la nube, donde cada punto cuenta según su peso."""
     if cantidad == 1:
-        return Campanas(pesos.new_ones(1), *centro_y_forma(nube, pesos[None]))
-    tipificada = (nube - nube.mean(dim=0)) / nube.std(dim=0)
-    lejania = 1 + (tipificada**2).sum(dim=1)
-    if cantidad > 3:  # Sobran campanas para el centro: conviene estirarlas hacia las puntas.
-        pesos = pesos * lejania.clamp(max=3 * nube.shape[1])
-    # Al principio, cada punto va con el más cercano de unos pocos, sorteados más bien lejos.
-    elegidos = tipificada[torch.multinomial(pesos * lejania, cantidad)]
-    return repartir(nube, pesos, torch.softmax(-20 * torch.cdist(elegidos, tipificada) ** 2, dim=0))
+        centros, formas = centro_y_forma(nube, pesos[None])
+        return Campanas(pesos.new_ones(1), centros, formas)
+    en_desvios = (nube - nube.mean(dim=0)) / nube.std(dim=0)
+    lejania = 1 + en_desvios.square().sum(dim=1)
+    if cantidad > CAMPANAS_PARA_EL_CENTRO:  # Las que sobran conviene llevarlas hacia las puntas.
+        pesos = pesos * lejania.clamp(max=MAYOR_LEJANIA_POR_INCOGNITA * nube.shape[1])
+    # Se sortea un punto por campana, más bien lejano, y cada uno se lleva a los que tiene cerca.
+    elegidos = en_desvios[torch.multinomial(pesos * lejania, cantidad)]
+    distancias = torch.cdist(elegidos, en_desvios)
+    reparto = torch.softmax(-NITIDEZ_DEL_PRIMER_REPARTO * distancias**2, dim=0)
+    return repartir(nube, pesos, reparto)
 
 
 def repartir(nube: Tensor, pesos: Tensor, reparto: Tensor) -> Campanas:
     """Alterna entre ajustar cada campana a sus puntos y volver a repartirlos (el algoritmo EM)."""
-    for _ in range(5):
-        reparto = pesos * reparto[reparto.sum(dim=1) > 3 * nube.shape[1]]  # Las que tienen puntos.
-        campanas = Campanas(reparto.sum(dim=1), *centro_y_forma(nube, reparto))
+    for _vuelta in range(VUELTAS_DE_EM):
+        tienen_puntos = reparto.sum(dim=1) > PUNTOS_POR_INCOGNITA * nube.shape[1]
+        pesos_por_campana = pesos * reparto[tienen_puntos]
+        centros, formas = centro_y_forma(nube, pesos_por_campana)
+        campanas = Campanas(pesos_por_campana.sum(dim=1), centros, formas)
         reparto = campanas.reparto(nube)
     return campanas
 
 
-def centro_y_forma(nube: Tensor, pesos: Tensor) -> tuple[Tensor, Tensor]:
-    """La media y la matriz triangular L tal que L Lᵀ es la covarianza; una por fila de `pesos`."""
+def centro_y_forma(nube: Tensor, pesos: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """La media, y la matriz triangular L tal que L Lᵀ es la covarianza.
+
+    Sin `pesos`, todos los puntos pesan lo mismo. Con varias filas de pesos, da un par por fila.
+    """
+    if pesos is None:
+        pesos = nube.new_ones(len(nube))
     pesos = pesos / pesos.sum(dim=-1, keepdim=True)
     centro = pesos @ nube
-    desvios = nube.T.contiguous() - centro[..., None]
-    covarianza = (pesos[..., None, :] * desvios) @ desvios.mT
-    return centro, torch.linalg.cholesky(covarianza + 1e-13 * nube.var(dim=0).diag())
+    desde_el_centro = nube.T.contiguous() - centro[..., None]
+    covarianza = (pesos[..., None, :] * desde_el_centro) @ desde_el_centro.mT
+    piso = VARIANZA_MINIMA * nube.var(dim=0).diag()
+    return centro, torch.linalg.cholesky(covarianza + piso)

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from ..nucleo.abc import Estadistica, aceptar, proponer_y_medir
-from .control_abc import Control, controlar
+from .control_abc import MINIMO_DE_ACEPTADAS, Control, controlar
 from .ensayos import SIMULACIONES_DE_ENSAYO, ensayar_el_simulador
-from .entorno import azar_aparte, azar_propio
+from .entorno import azar_propio, con_azar_aparte
 from .entradas import arreglo, entero, fraccion, positivo
 from .mensajes import avisar, bloques, miles
 from .precision import PRECISION_SIMPLE
@@ -19,6 +19,8 @@ from .resultado import ResultadoConMuestras
 from .validacion import Modelo, exigir_modelo
 
 CUANTIL_POR_OMISION = 0.002
+CASI_TODAS = 0.9
+ACEPTADAS_SUGERIDAS = 500
 MAXIMO_DE_VALORES = 100_000_000  # Las propuestas y sus distancias: ocupan 800 MB.
 
 
@@ -70,16 +72,16 @@ class ResultadoABC(ResultadoConMuestras):
 
     def duda(self) -> str | None:
         """Antes que nada, la tolerancia tiene que ser razonable."""
-        if self.tasa_aceptacion > 0.9:
+        if self.tasa_aceptacion > CASI_TODAS:
             return "ABC aceptó casi todo y devuelve el prior: con este ε no se aprendió nada."
-        if self.n_aceptadas < 100:
+        if self.n_aceptadas < MINIMO_DE_ACEPTADAS:
             return f"Hay pocas aceptadas ({self.n_aceptadas}): faltan propuestas o un ε mayor."
-        return " ".join(filter(None, [self.falla(), super().duda()])) or None
+        return _juntar(self.falla(), super().duda())
 
     def falla(self) -> str | None:
         """Lo que encontró el control. Que los datos sean raros puede tener ya otra explicación."""
         rareza = None if super().duda() else self._control.rareza
-        return " ".join(filter(None, [rareza, self._control.ancho])) or None
+        return _juntar(rareza, self._control.ancho)
 
 
 def abc_rechazo(
@@ -109,12 +111,14 @@ def abc_rechazo(
     ensayar_el_simulador(modelo, modelo.puntos_por_bloque)
     with azar_propio(semilla):
         referencia = resumir(modelo.observados[None].clone())
-        for b in bloques(total, modelo.puntos_por_bloque):
-            cantidad = b.stop - b.start
-            propuestas[b], distancias[b] = proponer_y_medir(modelo, cantidad, resumir, referencia)
+        for bloque in bloques(total, modelo.puntos_por_bloque):
+            cantidad = bloque.stop - bloque.start
+            medidas = proponer_y_medir(modelo, cantidad, resumir, referencia)
+            propuestas[bloque], distancias[bloque] = medidas
         # Si el redondeo de los datos los aleja más que las mejores propuestas, decide el resultado.
         corridos = resumir((modelo.observados + modelo.redondeo)[None])
-        mas_cerca = (distancias < (corridos - referencia).norm()).sum()
+        por_el_redondeo = (corridos - referencia).norm()
+        mas_cerca = (distancias < por_el_redondeo).sum()
         if modelo.redondeo.any() and mas_cerca > CUANTIL_POR_OMISION * total:
             raise ValueError(PRECISION_SIMPLE)
     gastadas = total + SIMULACIONES_DE_ENSAYO
@@ -131,7 +135,8 @@ def abc_con_distancias(
 ) -> ResultadoABC:
     """ABC sobre simulaciones propias: las de `modelo.simular_del_prior`, con sus distancias."""
     exigir_modelo(modelo)
-    propuestas, distancias = arreglo(propuestas, "propuestas"), arreglo(distancias, "distancias")
+    propuestas = arreglo(propuestas, "propuestas")
+    distancias = arreglo(distancias, "distancias")
     if distancias.ndim != 1 or propuestas.shape != (len(distancias), len(modelo.priors)):
         raise ValueError("propuestas lleva una fila por distancia y una columna por incógnita.")
     return filtrado(modelo, len(distancias), propuestas, distancias, epsilon, cuantil)
@@ -139,8 +144,8 @@ def abc_con_distancias(
 
 def _resumir(estadistica: Estadistica, datos: Tensor) -> Tensor:
     """La estadística del usuario, con una fila por experimento."""
-    with azar_aparte():
-        resumen = torch.as_tensor(estadistica(datos), dtype=torch.float64).detach()
+    resumen = con_azar_aparte(estadistica, datos)
+    resumen = torch.as_tensor(resumen, dtype=torch.float64).detach()
     if resumen.shape[:1] != datos.shape[:1]:
         raise ValueError(
             f"La estadística recibió la forma {(*datos.shape,)} y devolvió {(*resumen.shape,)}: "
@@ -164,9 +169,13 @@ def filtrado(
     tolerancia = float(epsilon or _distancia_numero(distancias, cantidad))
     aceptadas = aceptar(propuestas, distancias, tolerancia)
     if len(aceptadas) == 0 or tolerancia == math.inf:
-        menor, util = (_distancia_numero(distancias, k) for k in (1, 500))
+        menor = _distancia_numero(distancias, 1)
+        util = _distancia_numero(distancias, ACEPTADAS_SUGERIDAS)
         if util == math.inf or tolerancia == math.inf:
-            raise ValueError("Casi todas las distancias son NaN: revisar el simulador.")
+            raise ValueError(
+                "Casi todas las distancias son NaN o infinitas: revisar el simulador y la "
+                "estadística."
+            )
         raise ValueError(
             f"Con ε = {tolerancia:.3g} no se acepta ninguna propuesta: la menor distancia fue "
             f"{menor:.3g}. Probar con ε = {util:.3g}, o elegirlo con cuantil."
@@ -191,8 +200,12 @@ def validar_tolerancia(epsilon: float | None, cuantil: float | None) -> None:
         fraccion(cuantil, "cuantil")
 
 
+def _juntar(*mensajes: str | None) -> str | None:
+    return " ".join(mensaje for mensaje in mensajes if mensaje) or None
+
+
 def _distancia_numero(distancias: Tensor, k: int) -> float:
     """La k-ésima menor distancia; un NaN cuenta como infinita."""
-    k = min(max(k, 1), len(distancias)) - 1
-    distancia = float(np.partition(distancias.numpy(), k)[k])
+    lugar = min(max(k, 1), len(distancias)) - 1
+    distancia = float(np.partition(distancias.numpy(), lugar)[lugar])
     return math.inf if math.isnan(distancia) else distancia

@@ -1,20 +1,35 @@
-"""`metropolis_hastings`: decide cuánto hay que correr las cadenas."""
+"""`metropolis_hastings`: decide cuánto hay que correr las cadenas.
+
+Da unos pasos, mira el ESS y R̂, y estima cuántos más hacen falta. Si son muchos, en lugar de seguir
+reajusta la propuesta a lo que las cadenas ya recorrieron.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
+from ..nucleo.diagnosticos import MINIMO_DE_MUESTRAS
 from .cadenas import Cadenas
 from .entorno import azar_propio
 from .entradas import entero
 from .mensajes import avisar, miles
+from .opciones_mcmc import inicio_elegido, propuesta_elegida
 from .resultado_mcmc import ESS_MINIMO, MAXIMO_DE_VALORES, MUCHOS_PASOS, R_HAT_MAXIMO, ResultadoMCMC
 from .validacion import ConContador, Modelo, exigir_modelo
 
+CADENAS = 256
+MUCHAS_INCOGNITAS = 6  # Con tantas, R̂ pide cadenas largas, y alcanza con la mitad de ellas.
+PASOS_POR_CADA_DESCARTADO = 10  # El burn-in es la décima parte.
+
 ESS_BUSCADO = 10_500
 PASOS_AUTOMATICOS = 56, MUCHOS_PASOS  # Lo menos y lo más que corre si no se le dice cuánto.
+MARGEN_AL_ALARGAR = 1.15  # Un poco más que lo estimado, para no tener que volver a medir.
+MAYOR_ALARGUE = 3
+R_HAT_INACEPTABLE = 1.05  # Si todo lo eligió la biblioteca, no entrega algo peor.
+
 PASOS_PARA_JUZGAR = 150  # Antes de tantos, no se reajusta la propuesta.
 COSTO_DE_REAJUSTAR = 600  # Lo que tarda, medido en pasos.
-R_HAT_INACEPTABLE = 1.05  # Si todo lo eligió la biblioteca, no entrega algo peor.
+RECORRIDO_PARA_REAJUSTAR = 3  # Cuántas veces el que había en el reajuste anterior.
+PASOS_TRAS_REAJUSTAR = 200
 
 
 def metropolis_hastings(
@@ -35,54 +50,95 @@ def metropolis_hastings(
     parte. Sin `n_pasos`, corre hasta superar las 10 000 muestras efectivas con R̂ < 1.01.
     """
     exigir_modelo(modelo, propuesta=propuesta)
-    if n_cadenas is None:  # Con muchas incógnitas R̂ pide cadenas largas, y alcanza con menos.
-        n_cadenas = 256 if len(modelo.priors) <= 5 else 128
+    incognitas = len(modelo.priors)
+    if n_cadenas is None:
+        n_cadenas = CADENAS if incognitas < MUCHAS_INCOGNITAS else CADENAS // 2
     n_cadenas = entero(n_cadenas, "n_cadenas")
-    meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * len(modelo.priors))
+    if burn_in is not None:
+        burn_in = entero(burn_in, "burn_in", minimo=0)
+    meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * incognitas)
+
     with azar_propio(semilla):
-        cadenas = Cadenas(contado := ConContador(modelo), n_cadenas, ancho, inicial, propuesta)
-        previos = 0  # Los pasos dados antes del último reajuste de la propuesta: son burn-in.
-        while True:
-            cadenas.avanzar_hasta(meta)
-            descarte = max(meta // 10, previos) if burn_in is None else int(burn_in)
-            anotado = cadenas.inicio, cadenas.estados, cadenas.propuestas, cadenas.aceptadas
-            resultado = ResultadoMCMC(modelo, contado.costo, descarte, *anotado)
-            if meta == tope or (falta := _cuanto_falta(resultado)) < 1:
-                break
-            largo = meta - previos
-            van_lentas = PASOS_PARA_JUZGAR < meta < tope / 2
-            van_lentas &= largo * falta > COSTO_DE_REAJUSTAR + previos
-            # Reajustar solo sirve si hay bastante más recorrido que la vez anterior.
-            if van_lentas and largo > 3 * previos and cadenas.es_automatica and burn_in is None:
-                cadenas.reajustar()  # Llegaron a zonas que la propuesta no conocía.
-                previos, meta = meta, meta + max(200, meta // 4)
-            else:
-                meta = min(tope, previos + round(largo * min(3, 1.2 * falta)))
+        contado = ConContador(modelo)
+        elegida = propuesta_elegida(contado, n_cadenas, ancho, propuesta)
+        inicio = inicio_elegido(contado, n_cadenas, inicial)
+        cadenas = Cadenas(contado, n_cadenas, inicio, elegida)
+        resultado = _correr(contado, cadenas, meta, tope, burn_in)
+
+    todo_automatico = cadenas.es_automatica and n_pasos is None and inicial is None
     no_sirve = resultado.menor_ess < ESS_MINIMO or resultado.mayor_r_hat > R_HAT_INACEPTABLE
-    if no_sirve and cadenas.es_automatica and n_pasos is None and inicial is None:
+    if todo_automatico and no_sirve:
         raise ValueError(f"{resultado.duda()} Para ver igual las cadenas, indicar n_pasos.")
     avisar(resultado.duda())
     return resultado
 
 
-def _cuanto_falta(resultado: ResultadoMCMC) -> float:
+def _correr(
+    modelo: ConContador, cadenas: Cadenas, meta: int, tope: int, burn_in: int | None
+) -> ResultadoMCMC:
+    """Da `meta` pasos, y sigue mientras hagan falta más y no se llegue al `tope`."""
+    se_puede_reajustar = cadenas.es_automatica and burn_in is None
+    viejos = 0  # Los pasos dados antes del último reajuste. Pasan a ser burn-in.
+    while True:
+        cadenas.avanzar_hasta(meta)
+        automatico = max(meta // PASOS_POR_CADA_DESCARTADO, viejos)
+        resultado = ResultadoMCMC(
+            modelo.original,
+            modelo.costo,
+            automatico if burn_in is None else burn_in,
+            cadenas.inicio,
+            cadenas.estados,
+            cadenas.propuestas,
+            cadenas.aceptadas,
+        )
+        if meta == tope:
+            return resultado
+        alargue = _alargue_necesario(resultado)
+        if alargue < 1:
+            return resultado
+
+        nuevos = meta - viejos
+        queda_tiempo = meta < tope / 2
+        if se_puede_reajustar and queda_tiempo and _conviene_reajustar(viejos, nuevos, alargue):
+            cadenas.reajustar()
+            viejos = meta
+            meta += max(PASOS_TRAS_REAJUSTAR, meta // 4)
+        else:
+            alargue = min(MARGEN_AL_ALARGAR * alargue, MAYOR_ALARGUE)
+            meta = min(viejos + round(nuevos * alargue), tope)
+
+
+def _alargue_necesario(resultado: ResultadoMCMC) -> float:
     """Cuántas veces más largas deben ser las cadenas: el ESS y 1/(R̂ − 1) crecen con los pasos."""
     por_el_ess = ESS_BUSCADO / (resultado.menor_ess + 1)
-    return por_el_ess if por_el_ess >= 1 else (resultado.mayor_r_hat - 1) / (R_HAT_MAXIMO - 1)
+    if por_el_ess >= 1:  # R̂ es más caro, y todavía no hace falta.
+        return por_el_ess
+    return (resultado.mayor_r_hat - 1) / (R_HAT_MAXIMO - 1)
 
 
-def _cuantos_pasos(n_pasos: Any, burn_in: Any, valores_por_paso: int) -> tuple[int, int]:
+def _conviene_reajustar(viejos: int, nuevos: int, alargue: float) -> bool:
+    """Unas cadenas lentas suelen haber llegado a zonas que la propuesta no conocía."""
+    se_puede_juzgar = viejos + nuevos > PASOS_PARA_JUZGAR
+    seguir_sale_mas_caro = nuevos * alargue > COSTO_DE_REAJUSTAR + viejos
+    hay_mas_para_aprender = nuevos > RECORRIDO_PARA_REAJUSTAR * viejos
+    return se_puede_juzgar and seguir_sale_mas_caro and hay_mas_para_aprender
+
+
+def _cuantos_pasos(n_pasos: Any, burn_in: int | None, valores_por_paso: int) -> tuple[int, int]:
     """Con cuántos pasos empezar y hasta cuántos llegar."""
-    descarte = 0 if burn_in is None else entero(burn_in, "burn_in", 0)
+    descarte = burn_in or 0
     if n_pasos is None:
-        menos, mas = (descarte + pasos for pasos in PASOS_AUTOMATICOS)
+        meta, tope = (descarte + pasos for pasos in PASOS_AUTOMATICOS)
     else:
-        menos = mas = entero(n_pasos, "n_pasos", 4)
-    if menos - descarte < 4:
-        raise ValueError(f"burn_in = {burn_in} no deja ni 4 muestras de n_pasos = {n_pasos}.")
-    if menos * valores_por_paso > MAXIMO_DE_VALORES:
+        meta = tope = entero(n_pasos, "n_pasos", minimo=MINIMO_DE_MUESTRAS)
+    if meta - descarte < MINIMO_DE_MUESTRAS:
         raise ValueError(
-            f"{miles(menos)} pasos no caben en la memoria: n_pasos × n_cadenas × incógnitas no "
+            f"burn_in = {burn_in} no deja ni {MINIMO_DE_MUESTRAS} muestras de n_pasos = {n_pasos}."
+        )
+    caben = MAXIMO_DE_VALORES // valores_por_paso
+    if meta > caben:
+        raise ValueError(
+            f"{miles(meta)} pasos no caben en la memoria: n_pasos × n_cadenas × incógnitas no "
             f"puede pasar de {miles(MAXIMO_DE_VALORES)}."
         )
-    return menos, min(mas, MAXIMO_DE_VALORES // valores_por_paso)
+    return meta, min(tope, caben)

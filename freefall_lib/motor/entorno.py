@@ -2,10 +2,12 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
+from torch import Tensor
 
 from .entradas import entero
 
@@ -33,12 +35,12 @@ def azar_propio(semilla: int | None = None) -> Iterator[None]:
             torch.set_num_threads(hilos)
 
 
-@contextmanager
-def azar_aparte() -> Iterator[None]:
-    """Para llamar a una función del usuario: si sortea o siembra, no altera nuestros sorteos."""
-    nuestro = torch.get_rng_state()
-    torch.default_generator.manual_seed(int(torch.randint(SEMILLAS, ())))
+def con_azar_aparte(funcion: Callable[[Tensor], Any], argumento: Tensor) -> Any:
+    """Llama a una función del usuario de modo que, si sortea o siembra, no altere nuestro azar."""
+    generador = torch.default_generator
+    nuestro = generador.get_state()
+    generador.manual_seed(int(torch.randint(SEMILLAS, ())))
     try:
-        yield
+        return funcion(argumento)
     finally:
-        torch.set_rng_state(nuestro)
+        generador.set_state(nuestro)

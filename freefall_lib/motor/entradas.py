@@ -29,8 +29,10 @@ def vector(valores: Any, nombre: str) -> Tensor:
     if copia.ndim > 1 or copia.numel() == 0:
         raise ValueError(f"{nombre} debe ser una lista de números; su forma es {(*copia.shape,)}.")
     copia = copia.reshape(-1)
-    for i in (~copia.isfinite()).nonzero()[:1]:
-        raise ValueError(f"El valor n.º {int(i) + 1} de {nombre} es {float(copia[i])}.")
+    no_finitos = (~copia.isfinite()).nonzero()
+    if len(no_finitos):
+        primero = int(no_finitos[0])
+        raise ValueError(f"El valor n.º {primero + 1} de {nombre} es {float(copia[primero])}.")
     return copia
 
 

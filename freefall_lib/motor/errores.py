@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from types import FrameType
 
+LARGO_DEL_MENSAJE = 300  # torch puede imprimir un tensor entero.
+
 
 def es_del_estudiante(marco: FrameType, funcion: Callable) -> bool:
     """Si ese código está escrito en la notebook, o en el mismo archivo que la función."""
@@ -29,13 +31,5 @@ def linea_culpable(error: BaseException, funcion: Callable) -> str:
 
 def contar_error(error: BaseException, funcion: Callable) -> str:
     """La línea del estudiante y el mensaje de Python."""
-    mensaje = textwrap.shorten(str(error), 300, placeholder=" …")
+    mensaje = textwrap.shorten(str(error), LARGO_DEL_MENSAJE, placeholder=" …")
     return f"{linea_culpable(error, funcion)}\n{type(error).__name__}: {mensaje}".strip()
-
-
-def es_un_rechazo(error: BaseException) -> bool:
-    """Si lo lanzó esta biblioteca para rechazar un valor, con su explicación en castellano."""
-    *_, (marco, numero) = traceback.walk_tb(error.__traceback__)
-    propio = str(marco.f_globals.get("__name__")).startswith("freefall_lib.")
-    lanzado = "raise " in linecache.getline(marco.f_code.co_filename, numero)
-    return isinstance(error, ValueError) and propio and lanzado

@@ -12,6 +12,9 @@ from .mensajes import TablaDeTexto, miles
 
 DATOS = Path(__file__).parent.parent / "datos"
 MAXIMO_DE_MEDICIONES = 100_000
+MAXIMO_DE_FILAS_IMPRESAS = 10
+PRIMERAS_FILAS = 4
+ULTIMAS_FILAS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,8 @@ class Experimento:
     lineas: tuple[int, ...] = ()  # De cada medición, su línea en el archivo, si vino de uno.
 
     def __post_init__(self) -> None:
-        alturas, tiempos = vector(self.alturas, "alturas"), vector(self.tiempos, "tiempos")
+        alturas = vector(self.alturas, "alturas")
+        tiempos = vector(self.tiempos, "tiempos")
         if len(alturas) not in (1, len(tiempos)):
             raise ValueError(
                 f"La cantidad de alturas ({len(alturas)}) no es la de tiempos ({len(tiempos)}): "
@@ -55,8 +59,8 @@ class Experimento:
     def __repr__(self) -> str:
         pares = enumerate(zip(self.alturas.tolist(), self.tiempos.tolist()), start=1)
         filas = [[str(i), f"{altura:g}", f"{tiempo:g}"] for i, (altura, tiempo) in pares]
-        if len(filas) > 10:
-            filas[4:-2] = [["…"] * 3]
+        if len(filas) > MAXIMO_DE_FILAS_IMPRESAS:
+            filas = [*filas[:PRIMERAS_FILAS], ["…", "…", "…"], *filas[-ULTIMAS_FILAS:]]
         return str(TablaDeTexto([["n.º", "altura (m)", "tiempo (s)"], *filas]))
 
 
@@ -78,7 +82,9 @@ def datos_de_fotopuertas(bloque: int | None = None) -> Experimento:
         raise ValueError(f"bloque debe ser 1 o 2, u omitirse para tener ambos; es {bloque!r}.")
     archivo = DATOS / "fotopuertas.csv"
     tabla = np.loadtxt(archivo, delimiter=",", skiprows=1, encoding="utf-8")
-    _, alturas, tiempos = (tabla if bloque is None else tabla[tabla[:, 0] == bloque]).T
+    if bloque is not None:
+        tabla = tabla[tabla[:, 0] == bloque]
+    _, alturas, tiempos = tabla.T
     return Experimento(alturas, tiempos)
 
 

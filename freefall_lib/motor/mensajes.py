@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 BARRA = "{percentage:3.0f} % |{bar}| faltan {remaining}"
+ESPERA_SIN_BARRA = 3  # Segundos.
+SIN_EXPONENTE = 1e-4, 1e10  # Fuera de este rango se usa la notación científica.
+PRECISION_POR_OMISION = 1e-3  # Relativa.
 
 
 class Aviso(UserWarning):
@@ -28,10 +31,11 @@ def avisar(mensaje: str | None) -> None:
 
 
 def bloques(total: int, largo: int) -> Iterator[slice]:
-    """Parte un trabajo en bloques. Si la espera pasa de tres segundos, muestra cuánto falta."""
+    """Parte un trabajo en bloques. Si la espera se alarga, muestra cuánto falta."""
     # La barra va a stdout: en stderr, al borrarse, deja en la notebook una franja roja vacía.
     comienzos = range(0, total, largo)
-    for desde in tqdm(comienzos, delay=3, leave=False, bar_format=BARRA, file=sys.stdout):
+    barra = tqdm(comienzos, delay=ESPERA_SIN_BARRA, leave=False, bar_format=BARRA, file=sys.stdout)
+    for desde in barra:
         yield slice(desde, min(desde + largo, total))
 
 
@@ -50,8 +54,11 @@ def porcentaje(fraccion: float) -> str:
 def redondear(valores: Sequence[float], precision: float) -> list[str]:
     """Los valores hasta la primera cifra de `precision`; los extremos, en notación científica."""
     mayor = max((abs(valor) for valor in valores if math.isfinite(valor)), default=0)
-    ultima = math.floor(math.log10(precision if 0 < precision < math.inf else mayor / 1e3 or 1))
-    if mayor == 0 or 1e-4 <= mayor < 1e10:
+    if not 0 < precision < math.inf:
+        precision = PRECISION_POR_OMISION * mayor or 1
+    # El lugar de una cifra es su potencia de diez: el de las centésimas es −2.
+    ultima = math.floor(math.log10(precision))
+    if mayor == 0 or SIN_EXPONENTE[0] <= mayor < SIN_EXPONENTE[1]:
         return [f"{valor:z.{max(0, -ultima)}f}" for valor in valores]
     primera = math.floor(math.log10(mayor))
     return [f"{valor / 10**primera:z.{max(0, primera - ultima)}f}e{primera}" for valor in valores]
@@ -62,8 +69,12 @@ class TablaDeTexto:
     """Se muestra con la primera columna alineada a la izquierda y las demás, a la derecha."""
 
     filas: Sequence[Sequence[str]]
+    notas: Sequence[str] = ()  # Van al pie.
 
     def __repr__(self) -> str:
-        primera, *otras = (max(map(len, columna)) for columna in zip(*self.filas))
-        lineas = ([f[0].ljust(primera), *map(str.rjust, f[1:], otras)] for f in self.filas)
-        return "\n".join("   ".join(linea) for linea in lineas)
+        anchos = [max(map(len, columna)) for columna in zip(*self.filas)]
+        lineas = []
+        for primera, *otras in self.filas:
+            alineadas = [celda.rjust(ancho) for celda, ancho in zip(otras, anchos[1:])]
+            lineas.append("   ".join([primera.ljust(anchos[0]), *alineadas]))
+        return "\n".join([*lineas, *self.notas])

@@ -32,7 +32,17 @@ class PriorConBordes(PriorConjunto):
         # Las uniformes aportan una constante; las demás, un término que depende del punto.
         uniformes = [prior for prior in self.priors if type(prior) is Uniform]
         self._constante = -sum(math.log(prior.high - prior.low) for prior in uniformes)
-        self._otros = [(j, p) for j, p in enumerate(self.priors) if type(p) is not Uniform]
+        self._otros = [
+            (j, _sin_validar(prior))
+            for j, prior in enumerate(self.priors)
+            if type(prior) is not Uniform
+        ]
+
+    def bordes_o(self, desde: Tensor, hasta: Tensor) -> tuple[Tensor, Tensor]:
+        """Los bordes de cada incógnita; donde falta uno, el valor de `desde` o de `hasta`."""
+        desde = torch.where(self.hay_bajo, self.bajo, desde)
+        hasta = torch.where(self.hay_alto, self.alto, hasta)
+        return desde, hasta
 
     def muestrear(self, cantidad: int) -> Tensor:
         puntos = super().muestrear(cantidad)
@@ -103,6 +113,13 @@ def _en_doble(parte: Any) -> Any:
     copia = copy.copy(parte)
     for nombre, valor in vars(parte).items():
         vars(copia)[nombre] = _en_doble(valor)
+    return copia
+
+
+def _sin_validar(prior: Distribution) -> Distribution:
+    """Una copia que no revisa los valores que recibe, lo que lleva más tiempo que evaluarlos."""
+    copia = copy.copy(prior)
+    Distribution.__init__(copia, prior.batch_shape, prior.event_shape, validate_args=False)
     return copia
 
 

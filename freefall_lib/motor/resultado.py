@@ -13,6 +13,18 @@ from .mensajes import TablaDeTexto, miles, redondear
 from .priors import limites
 from .validacion import Modelo
 
+ENCABEZADO = ["media", "desvío", "intervalo del 90 %"]
+PRECISION_UTIL = 0.01  # En desvíos: no se imprimen cifras más finas.
+# Cuánta probabilidad hay cerca de la media. Una normal tiene 0.20 a menos de un cuarto de desvío,
+# y 0.38 a menos de medio.
+MEDIA_EN_UN_VALLE = 0.05
+DESVIO_INFLADO = 0.8
+PERCENTILES = [(i + 0.5) / 100 for i in range(100)]
+MAYOR_ERROR_PARA_OPINAR = 0.1  # En desvíos: con menos de cien muestras no se ve la forma.
+BORDE_CASI_CERO = 0.01  # Respecto de la media.
+BORDE_LEJANO = 6  # En desvíos.
+COLA_APLASTADA = 0.2  # Su largo hasta el borde, respecto del cuerpo de la posterior.
+
 
 @dataclass(frozen=True)
 class Resumen:
@@ -25,20 +37,19 @@ class Resumen:
     intervalo: tuple[float, float]
     nivel: float
     error_mc: float
+    nota: str = ""  # Si la media y el desvío no describen la posterior, por qué.
 
     def cifras(self) -> list[str]:
         """Media, desvío e intervalo, sin los decimales que el error de Monte Carlo no sostiene."""
-        precision = min(max(self.error_mc, self.desvio / 100), self.desvio)
+        precision = max(self.error_mc, PRECISION_UTIL * self.desvio)
+        precision = min(precision, self.desvio)
         media, desvio, bajo, alto = redondear([self.media, self.desvio, *self.intervalo], precision)
         return [media, desvio, f"[{bajo}, {alto}]"]
 
     def __repr__(self) -> str:
         media, desvio, intervalo = self.cifras()
         valor = f"{self.nombre} = {media} ± {desvio} {self.unidad}".strip()
-        return f"{valor}; intervalo del {100 * self.nivel:g} %: {intervalo}"
-
-
-ENCABEZADO = ["media", "desvío", "intervalo del 90 %"]
+        return f"{valor}; intervalo del {100 * self.nivel:g} %: {intervalo}\n{self.nota}".strip()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +77,23 @@ class Resultado(ABC):
         bajo, alto = self._cuantiles(nombre, [cola, 1 - cola])
         media, desvio, error = self._momentos(nombre)
         unidad = self.modelo.unidades.get(nombre, "")
-        return Resumen(nombre, unidad, media, desvio, (bajo, alto), nivel, error)
+        nota = self._nota(nombre, media, desvio) if error < MAYOR_ERROR_PARA_OPINAR * desvio else ""
+        return Resumen(nombre, unidad, media, desvio, (bajo, alto), nivel, error, nota)
+
+    def _nota(self, nombre: str, media: float, desvio: float) -> str:
+        """Por qué media ± desvío engaña, si es el caso."""
+        percentiles = np.array(self._cuantiles(nombre, PERCENTILES))
+        desvios_hasta_la_media = np.abs(percentiles - media) / desvio
+        if np.mean(desvios_hasta_la_media < 1 / 4) < MEDIA_EN_UN_VALLE:
+            motivo = "la media cae donde casi no hay probabilidad"
+        elif np.mean(desvios_hasta_la_media < 1 / 2) > DESVIO_INFLADO:
+            motivo = "unos pocos valores lejanos agrandan el desvío"
+        else:
+            return ""
+        return (
+            f"La media y el desvío no describen la posterior de {nombre}: {motivo}. Conviene "
+            "mirarla con dibujar_posterior."
+        )
 
     def medias(self) -> dict[str, float]:
         """La media posterior de cada incógnita."""
@@ -78,14 +105,18 @@ class Resultado(ABC):
         return f"{nombre} ({unidad})" if unidad else nombre
 
     def __repr__(self) -> str:
-        filas = [[self.rotulo(n), *self.resumen(n).cifras()] for n in self.modelo.priors]
-        return f"{self._titulo()}\n{TablaDeTexto([['', *ENCABEZADO], *filas])}"
+        resumenes = [self.resumen(nombre) for nombre in self.modelo.priors]
+        filas = [[self.rotulo(resumen.nombre), *resumen.cifras()] for resumen in resumenes]
+        notas = [resumen.nota for resumen in resumenes if resumen.nota]
+        tabla = TablaDeTexto([["", *ENCABEZADO], *filas], notas)
+        return f"{self._titulo()}\n{tabla}"
 
     def duda(self) -> str | None:
         """El principal motivo para desconfiar del resultado, si hay alguno."""
-        if self.modelo.revisar and (motivo := self.modelo.revisar(**self.medias())):
-            return motivo
-        return next(filter(None, map(self.duda_del_borde, self.modelo.priors)), None)
+        motivo = self.modelo.revisar(**self.medias()) if self.modelo.revisar else None
+        for nombre in self.modelo.priors:
+            motivo = motivo or self.duda_del_borde(nombre)
+        return motivo
 
     def duda_del_borde(self, nombre: str) -> str | None:
         """Si importa un borde del prior. Un cero, o el 1 de una proporción, no los eligió nadie."""
@@ -93,11 +124,13 @@ class Resultado(ABC):
         es_proporcion = max(map(abs, bordes)) <= 1 and not self.modelo.unidades.get(nombre)
         media, desvio, _ = self._momentos(nombre)
         for borde, cola in zip(bordes, (0.05, 0.95)):
-            es_natural = abs(borde) < abs(media) / 100 or (es_proporcion and abs(borde) == 1)
-            if es_natural or borde == 0 or abs(borde - media) > 6 * desvio:
+            es_un_cero = borde == 0 or abs(borde) < BORDE_CASI_CERO * abs(media)
+            es_un_uno = es_proporcion and abs(borde) == 1
+            esta_lejos = abs(borde - media) > BORDE_LEJANO * desvio
+            if es_un_cero or es_un_uno or esta_lejos:
                 continue
             extremo, mediana = self._cuantiles(nombre, [cola, 0.5])
-            if abs(borde - extremo) < 0.2 * abs(extremo - mediana):
+            if abs(borde - extremo) < COLA_APLASTADA * abs(extremo - mediana):
                 return (
                     f"La posterior de {nombre} se apoya en el borde del prior ({borde:g}), así "
                     "que el resultado depende de ese límite: conviene revisarlo."
@@ -130,6 +163,11 @@ def comparar(resultados: Mapping[str, Resultado], nombre: str) -> TablaDeTexto:
     """Una tabla con una fila por resultado: `comparar({"grilla": grilla, "ABC": abc}, "g")`."""
     if not isinstance(resultados, Mapping) or not resultados:
         raise ValueError('comparar espera un diccionario, como {"grilla": grilla, "ABC": abc}.')
-    filas = [[str(k), *r.resumen(nombre).cifras(), miles(r.costo)] for k, r in resultados.items()]
-    rotulo = next(iter(resultados.values())).rotulo(nombre)
-    return TablaDeTexto([[rotulo, *ENCABEZADO, "costo"], *filas])
+    filas = [[next(iter(resultados.values())).rotulo(nombre), *ENCABEZADO, "costo"]]
+    notas = []
+    for titulo, resultado in resultados.items():
+        resumen = resultado.resumen(nombre)
+        filas.append([str(titulo), *resumen.cifras(), miles(resultado.costo)])
+        if resumen.nota:
+            notas.append(f"({titulo}) {resumen.nota}")
+    return TablaDeTexto(filas, notas)

@@ -1,18 +1,19 @@
 """El resultado de MCMC: cada paso de cada cadena, con sus diagnósticos."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import torch
 from torch import Tensor
 
-from ..nucleo.diagnosticos import ess, r_hat
+from ..nucleo.diagnosticos import MINIMO_DE_MUESTRAS, ess, r_hat
 from .mensajes import miles, porcentaje
 from .resultado import ResultadoConMuestras
 
-ESS_MINIMO, R_HAT_MAXIMO = 400, 1.01
-MUCHOS_PASOS = 20_000
+ESS_MINIMO = 400
+R_HAT_MAXIMO = 1.01
+MUCHOS_PASOS = 10_000
 MAXIMO_DE_VALORES = 30_000_000  # Pasos × cadenas × incógnitas: ocupan medio gigabyte.
 CON_POCOS_PASOS = "probar con más pasos, más burn-in u otro ancho, o revisar el modelo y los datos"
 CON_MUCHOS_PASOS = "cambiar el ancho, si se lo eligió; si no, acotar los priors o quitar incógnitas"
@@ -45,9 +46,14 @@ class ResultadoMCMC(ResultadoConMuestras):
 
     def cadena(self, i: int) -> "ResultadoMCMC":
         """El resultado de la cadena i sola, con su parte del costo."""
-        estados, propuestas = self._estados[:, [i]], self._propuestas[:, [i]]
-        partes = self._inicio[[i]], estados, propuestas, self._aceptadas[:, [i]]
-        return ResultadoMCMC(self.modelo, self.costo // len(self._inicio), self.burn_in, *partes)
+        return replace(
+            self,
+            costo=self.costo // len(self._inicio),
+            _inicio=self._inicio[[i]],
+            _estados=self._estados[:, [i]],
+            _propuestas=self._propuestas[:, [i]],
+            _aceptadas=self._aceptadas[:, [i]],
+        )
 
     @property
     def tasa_aceptacion(self) -> float:
@@ -62,7 +68,8 @@ class ResultadoMCMC(ResultadoConMuestras):
     def r_hat(self, nombre: str) -> float:
         """R̂: cerca de 1 si las cadenas coinciden."""
         cadenas = self._sin_copiar(nombre)
-        cada = min(1 + cadenas.numel() // MUESTRAS_PARA_R_HAT, cadenas.shape[1] // 4)
+        cada = 1 + cadenas.numel() // MUESTRAS_PARA_R_HAT
+        cada = min(cada, cadenas.shape[1] // MINIMO_DE_MUESTRAS)
         return r_hat(cadenas[:, ::cada])
 
     @cached_property
@@ -80,17 +87,20 @@ class ResultadoMCMC(ResultadoConMuestras):
         return max(map(self.r_hat, self.modelo.priors))
 
     def _momentos(self, nombre: str) -> tuple[float, float, float]:
-        valores, efectivas = self._sin_copiar(nombre).numpy(), self.ess(nombre)
-        media, desvio = float(valores.mean()), float(valores.std())
-        return media, desvio, desvio / math.sqrt(efectivas) if efectivas else math.inf
+        valores = self._sin_copiar(nombre).numpy()
+        desvio = float(valores.std())
+        efectivas = self.ess(nombre)
+        error = desvio / math.sqrt(efectivas) if efectivas else math.inf
+        return float(valores.mean()), desvio, error
 
     def _titulo(self) -> str:
         pasos, cadenas = self._aceptadas.shape
+        ess_con_dos_cifras = float(f"{self.menor_ess:.2g}")
         return (
             f"Metropolis-Hastings: {cadenas} {'cadena' if cadenas == 1 else 'cadenas'} de "
             f"{miles(pasos)} pasos, con burn-in de {miles(self.burn_in)}\n"
             f"aceptación = {porcentaje(self.tasa_aceptacion)}, "
-            f"ESS = {miles(float(f'{self.menor_ess:.2g}'))}, R̂ = {self.mayor_r_hat:.3f}"
+            f"ESS = {miles(ess_con_dos_cifras)}, R̂ = {self.mayor_r_hat:.3f}"
         )
 
     def duda(self) -> str | None:
@@ -105,6 +115,6 @@ class ResultadoMCMC(ResultadoConMuestras):
         es_corta = len(self._estados) < MUCHOS_PASOS and cabe_el_doble
         consejo = CON_POCOS_PASOS if es_corta else CON_MUCHOS_PASOS
         return (
-            f"El muestreo no es confiable (ESS = {self.menor_ess:.0f}, R̂ = {self.mayor_r_hat:.3f};"
+            f"El muestreo no es confiable (ESS = {int(self.menor_ess)}, R̂ = {self.mayor_r_hat:.3f};"
             f" se busca ESS > {ESS_MINIMO} y R̂ < {R_HAT_MAXIMO}): {consejo}."
         )

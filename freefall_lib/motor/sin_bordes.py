@@ -2,41 +2,55 @@
 
 Las campanas describen mal una posterior cortada por un borde o apretada contra el cero. En la
 variable nueva, u, no hay bordes, y un desvío se mide en escala logarítmica.
+
+Φ es la acumulada de la normal, y a y b son los bordes del prior de una incógnita x:
+
+    con dos bordes   x = a + (b − a) Φ(u)                    un prior uniforme se vuelve normal
+    con uno          x = a + (típico − a) Φ(u) / (1 − Φ(u))
+    sin ninguno      x = u
 """
+
+import math
 
 import torch
 from torch import Tensor
 
 from ..nucleo.modelo import ModeloBasico
+from .validacion import ConContador
+
+SORTEOS_PARA_LO_TIPICO = 101
+MENOR_TIPICO = 0.01  # En proporción a la distancia media al borde.
+# Φ no llega a 0 ni a 1, para no evaluar justo en un borde; y su cuadrado tampoco da 0.
+MENOR_PHI = 1e-150
+MAYOR_PHI = 1 - 1e-15
 
 
 class SinBordes(ModeloBasico):
-    """El mismo modelo, como función de u.
+    """El mismo modelo, como función de u."""
 
-    Φ es la acumulada de la normal. Con dos bordes, x = a + (b − a) Φ(u), y un prior uniforme se
-    vuelve normal. Con uno, x = a + (típico − a) Φ(u)/Φ(−u). Sin ninguno, x = u.
-    """
-
-    def __init__(self, modelo: ModeloBasico) -> None:
+    def __init__(self, modelo: ConContador) -> None:
         super().__init__(modelo.priors, modelo.observados)
-        self.original, prior = modelo, modelo.prior
-        self.uno, self.alguno = prior.hay_bajo ^ prior.hay_alto, prior.hay_bajo | prior.hay_alto
+        self.original = modelo
+        prior = modelo.prior
+        # Cada uno de estos tensores tiene un valor por incógnita.
+        self.con_un_borde = prior.hay_bajo ^ prior.hay_alto
+        self.con_algun_borde = prior.hay_bajo | prior.hay_alto
         self.borde = torch.where(prior.hay_bajo, prior.bajo, prior.alto)
-        # Lo típico es la mediana, salvo que el prior se amontone contra el borde.
-        sorteos = prior.muestrear(101) - self.borde
-        tipico = torch.maximum(sorteos.abs().median(dim=0).values, sorteos.abs().mean(dim=0) / 100)
-        tipico = torch.where(prior.hay_bajo, tipico, -tipico)
-        self.escala = torch.where(self.uno, tipico, prior.alto - self.borde)
+        self.escala = torch.where(
+            self.con_un_borde, self._hasta_lo_tipico(), prior.alto - self.borde
+        )
 
     def log_posterior(self, puntos: Tensor, beta: float = 1.0) -> Tensor:
-        """La densidad de u es la de x por |dx/du|."""
-        x, log_derivada = self._transformar(puntos)
-        return self.original.log_posterior(x, beta) + log_derivada.sum(dim=-1)
+        """La densidad de u es la de x por |dx/du|. Ningún u cae fuera del prior."""
+        x, divisor = self._transformar(puntos)
+        log_derivadas = -0.5 * puntos.square() - 2 * divisor.log()  # Salvo una constante.
+        log_jacobiano = log_derivadas @ self.con_algun_borde.double()
+        log_prior = self.original.prior.log_densidad(x) + log_jacobiano
+        return log_prior + beta * self.original.evaluar_en(x)
 
     def evaluar_en(self, puntos: Tensor) -> Tensor:
         """La verosimilitud no es una densidad de u, así que no lleva la derivada."""
-        x = self.a_x(puntos).clamp(self.original.prior.bajo, self.original.prior.alto)
-        return self.original.evaluar_en(x)
+        return self.original.evaluar_en(self.a_x(puntos))
 
     def sortear(self, cantidad: int) -> Tensor:
         """Puntos del prior, en la variable u."""
@@ -44,17 +58,28 @@ class SinBordes(ModeloBasico):
 
     def a_x(self, u: Tensor) -> Tensor:
         """Vuelve a las incógnitas del modelo."""
-        return self._transformar(u)[0]
+        x, _ = self._transformar(u)
+        return x
 
     def a_u(self, x: Tensor) -> Tensor:
         """La transformación inversa."""
-        fraccion = ((x - self.borde) / self.escala).clamp(min=1e-300)
-        phi = torch.where(self.uno, fraccion / (1 + fraccion), fraccion).clamp(max=1 - 1e-15)
-        return torch.where(self.alguno, torch.special.ndtri(phi), x)
+        fraccion = ((x - self.borde) / self.escala).clamp(min=MENOR_PHI)
+        phi = torch.where(self.con_un_borde, fraccion / (1 + fraccion), fraccion)
+        u = torch.special.ndtri(phi.clamp(max=MAYOR_PHI))
+        return torch.where(self.con_algun_borde, u, x)
 
     def _transformar(self, u: Tensor) -> tuple[Tensor, Tensor]:
-        """x y ln |dx/du|, salvo una constante."""
-        phi = torch.erfc(-u / 2**0.5) / 2
-        divisor = 1 - phi * self.uno
-        x = torch.where(self.alguno, self.borde + self.escala * phi / divisor, u)
-        return x, torch.where(self.alguno, -(u**2) / 2 - 2 * divisor.log(), 0)
+        """x, y el divisor de su fórmula: 1 − Φ(u) con un solo borde, y 1 en los demás casos."""
+        phi = torch.erfc(u / -math.sqrt(2)) / 2
+        phi = phi.clamp(MENOR_PHI, MAYOR_PHI)
+        divisor = 1 - phi * self.con_un_borde
+        x = self.borde + self.escala * phi / divisor
+        return torch.where(self.con_algun_borde, x, u), divisor
+
+    def _hasta_lo_tipico(self) -> Tensor:
+        """Del borde a la mediana del prior, o algo más si el prior se amontona contra el borde."""
+        prior = self.original.prior
+        distancias = (prior.muestrear(SORTEOS_PARA_LO_TIPICO) - self.borde).abs()
+        mediana = distancias.median(dim=0).values
+        tipica = torch.maximum(mediana, MENOR_TIPICO * distancias.mean(dim=0))
+        return torch.where(prior.hay_bajo, tipica, -tipica)

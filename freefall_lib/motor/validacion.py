@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..nucleo.modelo import ModeloBasico
 from .ensayos import SORTEOS_DE_ENSAYO, ensayar_el_simulador, ensayar_la_verosimilitud
-from .entorno import azar_aparte, azar_propio
+from .entorno import azar_propio, con_azar_aparte
 from .entradas import entero, vector
 from .funciones import llamar_con_cuidado
 from .mensajes import bloques, miles
@@ -61,7 +61,7 @@ class Modelo(ModeloBasico):
             raise ValueError(f"{nombre!r} no es una incógnita; lo son: {', '.join(self.priors)}.")
         return list(self.priors).index(nombre)
 
-    @property
+    @cached_property
     def puntos_por_bloque(self) -> int:
         """Cuántos puntos conviene evaluar o simular de una vez."""
         return max(MENOR_BLOQUE, NUMEROS_POR_BLOQUE // self.observados.numel())
@@ -111,8 +111,7 @@ class ConContador(ModeloBasico):
     def evaluar_sin_retocar(self, puntos: Tensor) -> Tensor:
         """Lo que da la función del usuario, con sus NaN."""
         self.costo += len(puntos)
-        with azar_aparte():
-            return self.original.evaluar_en(puntos)
+        return con_azar_aparte(self.original.evaluar_en, puntos)
 
 
 def exigir_modelo(modelo: Any, **funciones: Any) -> None:

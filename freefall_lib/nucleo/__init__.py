@@ -10,7 +10,7 @@ Conviene leerlo en este orden:
     diagnosticos.py  cuánto vale una cadena
     templado.py      encontrar la posterior antes de caminar por ella
 
-Para los tres métodos alcanzan los cinco primeros; de modelo.py, solo `ModeloBasico`. Las pruebas de
+Para los tres métodos alcanzan los cinco primeros. Las pruebas de
 tests/nucleo/test_solo_el_nucleo.py resuelven el ejemplo con cada uno, en tres o cuatro líneas.
 
 En todos, `puntos` es una matriz con una fila por punto y una columna por incógnita. Los sorteos

@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+CASI_SIN_AIRE = 1e-30  # Se le suma a k, para que con k = 0 la fórmula del aire no dé 0/0.
+
 
 @dataclass(frozen=True)
 class Caida:
@@ -35,7 +37,8 @@ class Caida:
         """Un experimento por fila. Uno imposible tiene tiempos infinitos."""
         ideales, sigma = self.predecir(incognitas)
         # Una fila por punto, aunque la única incógnita sea el desvío: cada una lleva su ruido.
-        ideales, sigma = torch.broadcast_tensors(ideales, sigma.where(sigma > 0, math.nan))
+        ideales, _ = torch.broadcast_tensors(ideales, sigma)
+        sigma = torch.where(sigma > 0, sigma, math.nan)
         tiempos = ideales + sigma * torch.randn_like(ideales)
         return tiempos.nan_to_num(nan=math.inf, posinf=math.inf)
 
@@ -50,8 +53,9 @@ def desde_el_reposo(h: Any, k: Any) -> Any:
     if not isinstance(k, Tensor) and k == 0:  # Si k es una incógnita, sirve la del aire.
         return (2 * h) ** 0.5
     # La misma fórmula, escrita para no perder cifras con k pequeño ni desbordar con k grande.
-    k = torch.as_tensor(k, dtype=torch.float64) + 1e-30
-    return (k * h + torch.log1p(torch.sqrt(-torch.expm1(-2 * k * h)))) / k.sqrt()
+    k = torch.as_tensor(k, dtype=torch.float64) + CASI_SIN_AIRE
+    raiz = torch.sqrt(-torch.expm1(-2 * k * h))
+    return (k * h + torch.log1p(raiz)) / k.sqrt()
 
 
 def tiempo_de_caida(alturas: Any, g: Any, t0: Any = 0.0, h0: Any = 0.0, k: Any = 0.0) -> Tensor:

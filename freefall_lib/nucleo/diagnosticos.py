@@ -1,7 +1,7 @@
 """Cuánto vale una cadena. Todo recibe las muestras de una incógnita: una cadena, o una por fila.
 
 ESS y R̂ se calculan con cada cadena partida en dos, para notar también si una cadena sola deriva.
-Son los de `arviz.ess(method="mean")` y `arviz.rhat`.
+R̂ es el de `arviz.rhat`. Con cadenas largas, el ESS coincide con el de `arviz.ess(method="mean")`.
 """
 
 import math
@@ -10,6 +10,9 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+
+MINIMO_DE_MUESTRAS = 4  # Por cadena: con menos, sus mitades no tienen varianza.
+NUMEROS_POR_BLOQUE = 1_000_000
 
 
 def autocorrelacion(muestras: Any) -> Tensor:
@@ -29,7 +32,8 @@ def ess(muestras: Any) -> float:
     rho[0] = 1
     # τ = 1 + 2 Σ ρₖ. De a pares, sin dejar que crezcan, hasta que uno da negativo (Geyer).
     pares = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(dim=1)
-    tau = 2 * float(pares.cummin(dim=0).values.clamp(min=0).sum()) - 1
+    sin_crecer = pares.cummin(dim=0).values
+    tau = 2 * float(sin_crecer.clamp(min=0).sum()) - 1
     n = mitades.numel()
     return n / max(tau, 1 / math.log10(n))  # El ruido podría dar τ ≤ 0: el tope es N log₁₀ N.
 
@@ -48,17 +52,20 @@ def r_hat(muestras: Any) -> float:
     """
     mitades = partir_en_dos(en_filas(muestras))
     distancias = (mitades - np.median(mitades.numpy())).abs()
-    centros, anchos = varianzas(como_normales(mitades)), varianzas(como_normales(distancias))
-    if centros[0] == 0:  # No hay varianza dentro de las cadenas: ninguna se movió.
+    dentro, total = varianzas(como_normales(mitades))
+    if dentro == 0:  # Ninguna cadena se movió.
         return math.inf
-    return max(math.sqrt(total / dentro) for dentro, total in (centros, anchos) if dentro)
+    de_los_valores = math.sqrt(total / dentro)
+    dentro, total = varianzas(como_normales(distancias))
+    de_las_distancias = math.sqrt(total / dentro) if dentro else 0
+    return max(de_los_valores, de_las_distancias)
 
 
 def en_filas(muestras: Any) -> Tensor:
     """Una lista, un arreglo o un tensor, como una matriz con una fila por cadena."""
     valores = muestras.detach() if isinstance(muestras, Tensor) else np.array(muestras, dtype=float)
     cadenas = torch.atleast_2d(torch.as_tensor(valores, dtype=torch.float64))
-    if cadenas.ndim > 2 or cadenas.shape[1] < 4 or not cadenas.sum().isfinite():
+    if cadenas.ndim > 2 or cadenas.shape[1] < MINIMO_DE_MUESTRAS or not cadenas.sum().isfinite():
         raise ValueError("Hacen falta números finitos de forma (cadenas, pasos), y 4 pasos o más.")
     return cadenas
 
@@ -75,16 +82,16 @@ def varianzas(cadenas: Tensor) -> tuple[float, float]:
     """La varianza dentro de cada cadena, y la total, que le suma la varianza entre ellas."""
     pasos = cadenas.shape[1]
     dentro = float(cadenas.var(dim=1).mean())
-    return dentro, dentro * (pasos - 1) / pasos + float(cadenas.mean(dim=1).var())
+    entre = float(cadenas.mean(dim=1).var())
+    return dentro, dentro * (pasos - 1) / pasos + entre
 
 
 def como_normales(valores: Tensor) -> Tensor:
     """Cambia cada valor por el que ocuparía su puesto en una normal: así no pesan los extremos."""
     _, cual, veces = np.unique(valores.numpy(), return_inverse=True, return_counts=True)
     puestos = torch.from_numpy(veces.cumsum() - (veces - 1) / 2)  # Los empatados promedian.
-    normales = torch.special.ndtri(
-        (puestos - 3 / 8) / (valores.numel() + 1 / 4)
-    )  # Fórmula de Blom.
+    probabilidades = (puestos - 3 / 8) / (valores.numel() + 1 / 4)  # La fórmula de Blom.
+    normales = torch.special.ndtri(probabilidades)
     return normales[torch.from_numpy(cual)]
 
 
@@ -93,7 +100,7 @@ def autocovarianza(cadenas: Tensor) -> Tensor:
     pasos = cadenas.shape[1]
     largo = 2 ** math.ceil(math.log2(2 * pasos))  # Con ceros al final, para que no dé la vuelta.
     potencia = 0
-    for algunas in cadenas.split(1 + 1_000_000 // largo):  # De a pocas, para acotar la memoria.
+    for algunas in cadenas.split(1 + NUMEROS_POR_BLOQUE // largo):  # Para acotar la memoria.
         espectro = torch.fft.rfft(algunas - algunas.mean(dim=1, keepdim=True), n=largo)
         potencia = potencia + (espectro.real**2 + espectro.imag**2).sum(dim=0)
     return torch.fft.irfft(potencia, n=largo)[:pasos] / cadenas.numel()

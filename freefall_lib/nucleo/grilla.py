@@ -13,8 +13,10 @@ from torch import Tensor
 def celdas_iguales(bajo: Tensor, alto: Tensor, n: int) -> tuple[Tensor, Tensor]:
     """Parte cada incógnita en n. Da los centros, en n filas, y el ln del volumen de una celda."""
     lados = (alto - bajo) / n
-    ejes = [desde + lado * (torch.arange(n).double() + 0.5) for desde, lado in zip(bajo, lados)]
-    return torch.cartesian_prod(*ejes).reshape(n, -1, len(ejes)), lados.log().sum()
+    mitades = torch.arange(n).double() + 0.5
+    ejes = [desde + lado * mitades for desde, lado in zip(bajo, lados)]
+    centros = torch.cartesian_prod(*ejes).reshape(n, -1, len(ejes))
+    return centros, lados.log().sum()
 
 
 def pesar_filas(

@@ -6,6 +6,8 @@ from itertools import cycle
 import torch
 from torch import Tensor
 
+# Da el logaritmo de la posterior, sin normalizar, en cada punto.
+LogP = Callable[[Tensor], Tensor]
 # Recibe los puntos actuales. Da los propuestos y el logaritmo del factor de Hastings,
 # ln q(actual | propuesto) − ln q(propuesto | actual), que es cero si es simétrica.
 Propuesta = Callable[[Tensor], tuple[Tensor, Tensor | float]]

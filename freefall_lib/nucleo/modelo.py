@@ -58,7 +58,7 @@ class PriorConjunto:
     """Las incógnitas son independientes a priori: sus densidades se multiplican."""
 
     def __init__(self, priors: Iterable[Distribution]) -> None:
-        self.priors = list(priors)
+        self.priors: list[Any] = list(priors)
 
     def muestrear(self, cantidad: int) -> Tensor:
         """Sortea puntos del prior."""

@@ -10,17 +10,19 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from .metropolis import pasos_de_metropolis, salto_por_diferencias
+from .metropolis import LogP, pasos_de_metropolis, salto_por_diferencias
 from .modelo import ModeloBasico
 
 PUNTOS = 1024  # Los de la nube.
 FRACCION_EFECTIVA = 1 / 6  # Al subir β, el peso debe seguir repartido entre tantos de ellos.
+PASOS_PARA_SEPARAR = 20
+REBAJA = 0.7  # Lo que queda de un aumento de β que resultó demasiado grande.
 
 
-def separar_copias(log_p: Callable[[Tensor], Tensor], nube: Tensor) -> Tensor:
-    """Cada punto de la nube es una cadena, y da veinte pasos."""
+def separar_copias(log_p: LogP, nube: Tensor) -> Tensor:
+    """Cada punto de la nube es una cadena, y da unos pasos."""
     pasos = pasos_de_metropolis(log_p, salto_por_diferencias(nube), nube)
-    for _paso in range(20):
+    for _paso in range(PASOS_PARA_SEPARAR):
         nube, _, _ = next(pasos)
     return nube
 
@@ -53,7 +55,7 @@ def mayor_aumento(log_v: Tensor, aumento: float) -> float:
     """Lo achica hasta que los pesos, verosimilitud elevada al aumento, quedan bien repartidos."""
     buscados = FRACCION_EFECTIVA * log_v.isfinite().sum()
     while puntos_efectivos(torch.softmax(aumento * log_v, dim=0)) < buscados:
-        aumento = 0.7 * aumento
+        aumento = REBAJA * aumento
     return aumento
 
 

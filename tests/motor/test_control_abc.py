@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 import torch
+from scipy import stats
 from torch import distributions as dist
 
 import freefall_lib as ff
@@ -94,6 +95,17 @@ def test_las_colas_anchas_no_tapan_un_resultado_ancho(semilla):
     modelo = CASOS["colas de Cauchy"](np.random.default_rng(semilla))
     with pytest.raises(ValueError, match="más ancho"):
         ff.abc_rechazo(modelo, n_propuestas=1e5, semilla=semilla)
+
+
+@pytest.mark.parametrize("semilla", range(8))
+def test_el_tope_de_una_uniforme_con_su_maximo_no_se_objeta(semilla):
+    y = np.random.default_rng(semilla).uniform(0, 37, 10)
+    modelo = ff.Modelo({"L": (0, 100)}, y, lambda L: L * torch.rand(len(L), 10))
+    abc = ff.abc_rechazo(modelo, estadistica=lambda x: x.amax(1), semilla=semilla)
+    exacta = stats.truncpareto(9, 100 / y.max(), scale=y.max())
+    assert abc.resumen("L").desvio == pytest.approx(exacta.std(), rel=0.25)
+    with pytest.raises(ValueError, match="al menos"):  # El mínimo, en cambio, informa poco.
+        ff.abc_rechazo(modelo, n_propuestas=1e5, estadistica=lambda x: x.amin(1), semilla=semilla)
 
 
 @pytest.mark.parametrize("ruido, causa", [(0, "no tiene ruido"), (0.001, "no se parecen")])

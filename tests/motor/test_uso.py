@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from scipy import stats
 
 import freefall_lib as ff
 from freefall_lib.motor import mensajes
@@ -268,3 +269,51 @@ def test_solo_se_imprimen_las_cifras_que_el_error_sostiene(modelo):
     assert repr(dataclasses.replace(resumen, error_mc=0.02)).startswith("g = 9.93 ± 0.32 m/s²")
     with pytest.warns(ff.Aviso):
         assert "1 de 10" in repr(ff.abc_rechazo(modelo, n_propuestas=10, semilla=1))
+
+
+def con_esta_forma(log_densidad):
+    return ff.Modelo({"a": (-50, 50)}, [0], None, lambda a: torch.tensor(log_densidad(a.numpy())))
+
+
+def dos_normales(peso):
+    cerca, lejos = stats.norm(0, 0.5), stats.norm(20, 0.5)
+    return lambda a: np.logaddexp(np.log(peso) + cerca.logpdf(a), np.log1p(-peso) + lejos.logpdf(a))
+
+
+@pytest.mark.parametrize("peso", [0.5, 0.7, 0.8, 0.9, 0.94, 0.97, 0.99])
+@pytest.mark.parametrize("nombre", ["grilla", "mcmc"])
+def test_se_dice_cuando_la_media_y_el_desvio_no_describen_la_posterior(nombre, peso):
+    resultado = METODOS[nombre](con_esta_forma(dos_normales(peso)))
+    for impreso in resultado, resultado.resumen("a"), ff.comparar({nombre: resultado}, "a"):
+        assert "no describen la posterior de a" in repr(impreso)
+
+
+@pytest.mark.parametrize(
+    "forma", [stats.norm(), stats.uniform(), stats.expon(), stats.t(3), stats.lognorm(1)]
+)
+@pytest.mark.parametrize("nombre", ["grilla", "mcmc"])
+def test_una_posterior_comun_no_lleva_esa_nota(nombre, forma):
+    assert "no describen" not in repr(METODOS[nombre](con_esta_forma(forma.logpdf)))
+
+
+def test_la_grilla_acota_su_trabajo(monkeypatch):
+    """Un punto de cambio hace saltar a la verosimilitud en cada año."""
+    monkeypatch.setattr("freefall_lib.motor.con_grilla.MAXIMO_DE_CELDAS", 300_000)
+    anios = torch.arange(100.0)
+    cuentas = torch.tensor(np.random.default_rng(0).poisson(np.where(anios < 40, 3.2, 1)))
+    evaluados = []
+
+    def log_v(antes, despues, cambio):
+        evaluados.append(len(antes))
+        tasa = torch.where(anios < cambio, antes, despues)
+        return (cuentas * tasa.log() - tasa).sum(1)
+
+    modelo = ff.Modelo(
+        {"antes": (0, 10), "despues": (0, 10), "cambio": (0, 100)}, cuentas, None, log_v
+    )
+    with pytest.raises(ValueError, match="300 000 celdas. Usar metropolis_hastings"):
+        ff.posterior_en_grilla(modelo)
+    assert sum(evaluados) < 500_000
+    assert ff.metropolis_hastings(modelo, semilla=1).resumen("cambio").media == pytest.approx(
+        40, 0.1
+    )
