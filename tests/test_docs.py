@@ -1,7 +1,9 @@
 import doctest
 import re
+from functools import partial
 
 import pytest
+import torch
 
 import freefall_lib as ff
 from scripts.notebooks import NOTEBOOKS, RAIZ, fuente, leer
@@ -11,7 +13,8 @@ CON_EJEMPLOS = [pagina for pagina in PAGINAS if ">>> " in pagina.read_text("utf-
 
 
 @pytest.mark.parametrize("pagina", CON_EJEMPLOS, ids=lambda ruta: ruta.name)
-def test_los_ejemplos_de_cada_pagina(pagina, tmp_path, monkeypatch):
+def test_los_ejemplos_de_cada_pagina(pagina, tmp_path, monkeypatch, request):
+    request.addfinalizer(partial(torch.set_default_dtype, torch.get_default_dtype()))
     monkeypatch.chdir(tmp_path)
     texto = pagina.read_text("utf-8").replace("```", "")
     ejemplos = doctest.DocTestParser().get_doctest(texto, {}, pagina.name, None, 0)
