@@ -452,6 +452,16 @@ def test_ninguna_caida_cuenta_dos_veces(nb, tmp_path, nombre, caso):
     assert len(leer_clase(nb, tmp_path, son_distintas=True)[0]) == 3
 
 
+def test_pocas_caidas_repetidas_detienen_la_lectura_solo_si_estan_seguidas(nb, tmp_path):
+    encabezado, *filas = tabla(nb["simulados"]["H"]).split("\n")
+    archivos = {"h.csv": [encabezado, *filas], "a.csv": [encabezado, *filas[::5]]}
+    entregar(tmp_path, {nombre: "\n".join(lineas) for nombre, lineas in archivos.items()})
+    assert "«h.csv» trae 4 de las 4 caídas de «a.csv»" in leer_clase(nb, tmp_path)[1]
+    entregar(tmp_path, {"a.csv": "\n".join([encabezado, *filas[:4]])})
+    with pytest.raises(ValueError, match="SON_DISTINTAS"):
+        leer_clase(nb, tmp_path)
+
+
 @pytest.mark.parametrize("ausente", ["3;;", "3;100;\n;200;", "3;100;-", "3;ausente;", "3;;Ausente"])
 def test_un_grupo_ausente_no_detiene_la_lectura(nb, tmp_path, ausente):
     filas = ["1;100;0,46", ";200;0,65", ausente, "2;100;0,45", "2;200;0,63"]
