@@ -18,6 +18,26 @@ def test_sin_la_clave_no_se_entra(direccion):
         urllib.request.urlopen(direccion.split("/lab")[0] + "/api/contents")
 
 
+def test_una_respuesta_se_escribe_como_dice_la_notebook_1(pagina, direccion):
+    pagina.goto(direccion + "&reset")
+    celdas = pagina.locator(".jp-Cell")
+    cuantas = len(leer(NOTEBOOKS[0])["cells"])
+    respuesta = pagina.locator(".jp-MarkdownCell", has_text="Respuesta:").first
+    respuesta.locator("em").click(timeout=120_000)
+    pagina.keyboard.press("Enter")
+    expect(respuesta.locator(".cm-focused")).to_be_visible()
+    pagina.keyboard.type("adda ")  # Sin el cursor, «a» agrega una celda y «dd» la borra.
+    pagina.keyboard.press("Shift+Enter")
+    expect(respuesta.locator(".jp-MarkdownOutput")).to_contain_text("adda")
+    expect(celdas).to_have_count(cuantas)
+
+    pagina.keyboard.type("dd")
+    expect(celdas).to_have_count(cuantas - 1)
+    pagina.keyboard.press("Escape")
+    pagina.keyboard.press("z")
+    expect(celdas).to_have_count(cuantas)
+
+
 RECORRIDAS = NOTEBOOKS if "CAPTURAS" in os.environ else NOTEBOOKS[2:4]
 # Anota cada texto que muestra un explorador, para saber qué cuadros llegaron a la página.
 ANOTAR = """explorador => {
@@ -92,8 +112,11 @@ ff.explorar(lento, a=ff.deslizador("a", range(50), animado=True))"""
 
 
 def test_con_un_kernel_lento_no_se_acumulan_cuadros(pagina, ejecutar_celdas):
+    pagina.set_viewport_size({"width": 800, "height": 900})
     ejecutar_celdas(LENTO)
     explorador = pagina.locator(".widget-vbox")
+    assert explorador.locator(".noUi-base").bounding_box()["width"] > 100  # Queda lugar a la pista.
+    expect(explorador.get_by_title("reproduce")).to_be_visible()
     explorador.evaluate(ANOTAR)
     explorador.locator(".fa-play").click()
     pagina.wait_for_function("vistos.length >= 3")
