@@ -25,8 +25,10 @@ def direccion(carpeta):
 
 @pytest.fixture(scope="session")
 def navegador():
+    """Si está, usa la variante de Chromium sin ventanas, que gasta menos procesador."""
+    programa = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=SIN_RED)
+        yield playwright.chromium.launch(executable_path=programa, args=SIN_RED)
 
 
 @pytest.fixture
