@@ -30,7 +30,7 @@ CASI_CERO = 1e-9
 # Otro experimento le quita entonces 3/4 de la varianza o más, en lugar de la mitad, y un resultado
 # correcto da R²/(1 − R²) entre 3 y 5, en lugar de 1.
 RAZON_CON_UN_TOPE = 4
-COLA_CORTADA = 0.3  # Su largo, respecto del cuerpo. Una normal da 0.57, y una exponencial, 0.07.
+LADO_CORTADO = 0.4  # Su largo, respecto del otro lado. Una normal da 1, y una exponencial, 0.28.
 SIN_RUIDO = (
     "El simulador no tiene ruido, así que el ancho del resultado lo decide ε y no los datos: "
     "debe simular también el error de medición."
@@ -102,10 +102,9 @@ def _hay_un_tope(prior: Tensor, aceptadas: Tensor) -> Tensor:
     hay_un_tope = torch.zeros(aceptadas.shape[1], dtype=torch.bool)
     for lado in (1, -1):  # Cambiar el signo trae la cola derecha a la izquierda.
         ordenadas = (lado * aceptadas).sort(dim=0).values
-        punta, hombro, mediana = (ordenadas[int(p * len(ordenadas))] for p in (0.005, 0.05, 0.5))
-        cuerpo = mediana - hombro
-        se_corta = hombro - punta < COLA_CORTADA * cuerpo
-        el_prior_sigue = (lado * prior).amin(dim=0) < punta - cuerpo
+        bajo, mediana, alto = (ordenadas[int(p * len(ordenadas))] for p in (0.05, 0.5, 0.95))
+        se_corta = mediana - bajo < LADO_CORTADO * (alto - mediana)
+        el_prior_sigue = (lado * prior).amin(dim=0) < bajo - (mediana - bajo)
         hay_un_tope |= se_corta & el_prior_sigue
     return hay_un_tope
 
