@@ -97,7 +97,7 @@ def _revisar_el_reparto(f: Callable) -> None:
 
     que = "una posterior con forma de cresta"
     cadena = _correr(f, campana, 6000, que)
-    medidas = [
+    medidas: list[tuple[str, Tensor, Tensor, Tensor | float]] = [
         ("las medias de g y de t0", CENTRO, cadena.mean(dim=0), MARGEN_DE_LA_MEDIA * DESVIOS),
         ("los desvíos de g y de t0", DESVIOS, cadena.std(dim=0), MARGEN_DEL_DESVIO * DESVIOS),
         ("su correlación", vector(CORRELACION)[0], _correlacion(cadena), MARGEN_DE_LA_CORRELACION),
