@@ -19,6 +19,7 @@ import matplotlib
 from ..notebooks import RAIZ, Celda, fuente, tiene
 
 CARPETA = Path(os.environ.get("CACHE_WEB") or RAIZ / ".cache/web").resolve()
+EXTENSION = ".leccion-web"  # Propia, para no borrar nunca un archivo de otro.
 VERSIONES_POR_NOTEBOOK = 3
 # Una dirección de internet, otra notebook o una orden del sistema: la huella no los alcanza.
 LEE_DE_AFUERA = re.compile(r"://|\.ipynb|%run\b|^\s*(!|%%)", re.MULTILINE)
@@ -45,7 +46,7 @@ def huella(codigo: list[Celda]) -> str:
 
 def recuperar(clave: str, resultado: Path) -> bool:
     """Si hay algo guardado con esa huella, y está sano, lo deja en la carpeta `resultado`."""
-    guardado = CARPETA / f"{clave}.zip"
+    guardado = CARPETA / f"{clave}{EXTENSION}"
     try:
         with zipfile.ZipFile(guardado) as paquete:
             if paquete.testzip():
@@ -65,12 +66,12 @@ def guardar(clave: str, resultado: Path) -> None:
         with zipfile.ZipFile(borrador, "w") as paquete:
             for ruta in resultado.rglob("*"):
                 paquete.write(ruta, ruta.relative_to(resultado))
-        borrador.replace(CARPETA / f"{clave}.zip")
+        borrador.replace(CARPETA / f"{clave}{EXTENSION}")
 
 
 def podar(notebooks: int) -> None:
     """Deja solo los resultados que se usaron hace menos tiempo."""
-    guardados = sorted(CARPETA.glob("*.zip"), key=os.path.getmtime, reverse=True)
+    guardados = sorted(CARPETA.glob(f"*{EXTENSION}"), key=os.path.getmtime, reverse=True)
     for viejo in guardados[VERSIONES_POR_NOTEBOOK * notebooks :]:
         viejo.unlink(missing_ok=True)
 

@@ -148,12 +148,14 @@ def test_lo_guardado_se_recupera_si_esta_sano_y_se_poda_lo_mas_viejo(tmp_path, m
     (tmp_path / "hecho/salida").write_text("9.81")
     for numero, clave in enumerate("abcd"):
         cache.guardar(clave, tmp_path / "hecho")
-        os.utime(cache.CARPETA / f"{clave}.zip", (numero, numero))
+        os.utime(cache.CARPETA / f"{clave}{cache.EXTENSION}", (numero, numero))
     assert cache.recuperar("a", tmp_path / "recuperado")
     assert (tmp_path / "recuperado/salida").read_text() == "9.81"
+    (cache.CARPETA / "ajeno.zip").touch()
+    os.utime(cache.CARPETA / "ajeno.zip", (0, 0))
     cache.podar(1)
-    assert {ruta.stem for ruta in cache.CARPETA.iterdir()} == {"a", "c", "d"}
-    sano = (cache.CARPETA / "c.zip").read_bytes()
+    assert {ruta.stem for ruta in cache.CARPETA.iterdir()} == {"a", "c", "d", "ajeno"}
+    sano = (cache.CARPETA / f"c{cache.EXTENSION}").read_bytes()
     for roto in sano[:20], sano.replace(b"9.81", b"1.62"):
-        (cache.CARPETA / "c.zip").write_bytes(roto)
+        (cache.CARPETA / f"c{cache.EXTENSION}").write_bytes(roto)
         assert not cache.recuperar("c", tmp_path / "otro")

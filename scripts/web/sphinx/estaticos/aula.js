@@ -119,7 +119,7 @@ function prepararAula(interruptor) {
   // Cada una de las funciones «tecla…» devuelve si usó la tecla.
   function teclaAlLeer({ key }) {
     if (key.toLowerCase() !== "a") return false;
-    entrar(bloques.find((bloque) => arriba(bloque) >= 0));
+    entrar(bloques.find((bloque) => arriba(bloque) >= -MARGEN));
     return true;
   }
 
