@@ -184,7 +184,7 @@ class Notebook:
     def _contar(self, cambio, i, error):
         celda = self.celdas[i]
         dibuja = es_plegada(celda) or "ff.explorar(" in celda or "(*ejes" in celda
-        if not dibuja or es_a_proposito(error):
+        if i == cambio.celda or not dibuja or es_a_proposito(error):
             return None
         return f"Con {cambio.descripcion} muere «{celda.splitlines()[0]}»: {error!r}"
 
