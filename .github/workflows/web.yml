@@ -27,7 +27,8 @@ jobs:
         with:
           path: .venv
           key: web-${{ steps.python.outputs.python-version }}-${{ hashFiles('requirements*.txt', 'pyproject.toml') }}
-      - run: python curso.py web sitio # Para la edición de estudiantes, agregar --sin-soluciones.
+      # Sin esa opción se publicarían también las soluciones y la evaluación con sus respuestas.
+      - run: python curso.py web sitio --sin-soluciones
       - uses: actions/upload-pages-artifact@v5
         with:
           path: sitio
