@@ -1,7 +1,7 @@
 """Lo que vuelve automático al núcleo. Para usar el curso no hace falta leerlo.
 
-Para entender el muestreador automático alcanza con los siete archivos numerados, en ese orden,
-después de nucleo/metropolis.py y nucleo/templado.py.
+Para entender el muestreador automático alcanza con los seis archivos numerados, en ese orden,
+después de nucleo/metropolis.py y nucleo/templado.py. El resto se puede dejar para otro día.
 
 Lo que trae el usuario
     validacion.py       `ff.Modelo`: el modelo del núcleo, con sus entradas revisadas
@@ -13,16 +13,16 @@ Lo que trae el usuario
     caida_libre.py      el modelo del curso; atipicos.py busca en él un dato mal copiado
 
 Encontrar la posterior
-    busqueda.py      3  rastrea el prior y templa, hasta tener una nube de puntos de la posterior
-    sin_bordes.py    4  el cambio de variables en el que ocurre todo
-    campanas.py      5  una suma de campanas que imita a la nube: de ella salen las propuestas
-    afinacion.py     6  ajusta las campanas y mueve la nube, por turnos
+    busqueda.py      1  rastrea el prior y templa, hasta tener una nube de puntos de la posterior
+    sin_bordes.py    2  el cambio de variables en el que ocurre todo
+    campanas.py      3  una suma de campanas que imita a la nube: de ella salen las propuestas
+    afinacion.py     4  ajusta las campanas y mueve la nube, por turnos
     rebanadas.py        averigua si la verosimilitud tiene muchos picos
-    picos.py         7  si los tiene, los busca y los pesa, con escaladores.py y cimas.py
+    picos.py            si los tiene, los busca y los pesa, con escaladores.py y cimas.py
 
 Los tres métodos
-    con_mcmc.py      1  decide cuántos pasos dar
-    cadenas.py       2  pone en marcha las cadenas; opciones_mcmc.py lee lo que eligió el usuario
+    cadenas.py       5  pone en marcha las cadenas; opciones_mcmc.py lee lo que eligió el usuario
+    con_mcmc.py      6  decide cuántos pasos dar
     con_grilla.py       decide cuántas celdas usar; celdas.py, dónde van
     con_abc.py          simula por bloques; control_abc.py juzga el resultado
 

@@ -22,7 +22,7 @@ class Exigencia(NamedTuple):
 
     aceptacion: float  # La que se busca para los sorteos.
     deriva: float  # Cuánto puede cambiar la nube en una ronda, en desvíos.
-    paciencia: float  # Si faltan 0.1 de aceptación, se insiste 0.1 × paciencia rondas.
+    paciencia: float  # Multiplicada por la aceptación que falta, da las rondas que se insiste.
 
 
 class Afinacion(NamedTuple):
@@ -111,6 +111,7 @@ def _deriva(antes: Tensor, ahora: Tensor) -> float:
 
 def _rondas_de_paciencia(exigencia: Exigencia, aceptacion: float, incognitas: int) -> float:
     """Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer."""
+    # Con muchas incógnitas no se llega a la aceptación exigida, y no tiene sentido esperarla.
     posible = max(aceptacion, 1 - PERDIDA_POR_INCOGNITA * incognitas)
     buscada = min(exigencia.aceptacion, posible)
     return exigencia.paciencia * (buscada - aceptacion)

@@ -39,6 +39,7 @@ def encontrar(modelo: SinBordes) -> tuple[Tensor, Campanas | None]:
     etapas = list(_etapas(modelo))
     _, nube = etapas[-1]
     nube = nube.repeat(PUNTOS // len(nube), 1)  # El templado pudo usar media nube.
+    _exigir_algo_de_ancho(modelo, modelo.a_x(nube))
     nube, picos = pesar_los_picos(modelo, nube)
     exigir_cifras_suficientes(modelo, _algunos(nube, PUNTOS_PARA_LAS_CIFRAS))
     _exigir_pocos_nan_alrededor(modelo, _algunos(nube, PUNTOS_DE_UN_VISTAZO))
@@ -80,6 +81,16 @@ def _sorteos_posibles(modelo: SinBordes, cantidad: int) -> Tensor:
         f"prior; por ejemplo, con {escribir_punto(modelo, imposibles[0])}. Los datos resultan "
         "imposibles casi siempre: revisar la fórmula con esos valores, y los priors."
     )
+
+
+def _exigir_algo_de_ancho(modelo: SinBordes, x: Tensor) -> None:
+    """Una nube que se redujo a un solo valor no describe ninguna posterior."""
+    if (x == x[0]).all(dim=0).any():
+        raise ValueError(
+            f"La posterior se redujo a un punto: {escribir_punto(modelo, x[0])}. Puede pasar si "
+            "los datos no tienen ruido y el prior admite un desvío de cero: revisar los datos, y "
+            "alejar de ese punto el borde del prior."
+        )
 
 
 def _exigir_pocos_nan_alrededor(modelo: SinBordes, nube: Tensor) -> None:

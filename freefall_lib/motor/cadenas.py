@@ -34,22 +34,22 @@ class Cadenas:
     ) -> None:
         self.sin_bordes = SinBordes(modelo)
         self.es_automatica = elegida is None
-        turnos: list[Propuesta] = []
-        if inicio is None or self.es_automatica:
-            nube, self.picos = encontrar(self.sin_bordes)
-            if not self.picos:  # Si hay picos, sus campanas ya sirven de propuesta.
-                nube, campanas, aceptacion = afinar(self.sin_bordes.log_posterior, nube)
-                turnos = campanas.turnos(aceptacion)
-        if inicio is None:
-            inicio = self.sin_bordes.a_x(_al_azar(nube, cantidad))
-        self.inicio = inicio
-        if elegida:
-            self._pasos = pasos_de_metropolis(modelo.log_posterior, elegida, inicio)
+        if elegida and inicio is not None:  # El usuario eligió todo: no hay nada que buscar.
+            self.inicio = inicio
         else:
-            self._seguir_sin_bordes(inicio, turnos)
+            nube, turnos = self._buscar_y_afinar()
+            self.inicio = (
+                self.sin_bordes.a_x(_al_azar(nube, cantidad)) if inicio is None else inicio
+            )
+
+        if elegida:
+            self._pasos = pasos_de_metropolis(modelo.log_posterior, elegida, self.inicio)
+        else:
+            self._seguir_sin_bordes(self.inicio, turnos)
+
         # Lo anotado tiene una fila por paso, y todavía no hay ninguno.
-        self.estados = inicio.new_empty(0, *inicio.shape)
-        self.propuestas = inicio.new_empty(0, *inicio.shape)
+        self.estados = self.inicio.new_empty(0, *self.inicio.shape)
+        self.propuestas = self.inicio.new_empty(0, *self.inicio.shape)
         self.aceptadas = torch.empty(0, cantidad, dtype=torch.bool)
 
     def avanzar_hasta(self, meta: int) -> None:
@@ -80,6 +80,14 @@ class Cadenas:
         else:
             _, campanas, aceptacion = afinar(self.sin_bordes.log_posterior, nube)
         self._seguir_sin_bordes(self.estados[-1], campanas.turnos(aceptacion))
+
+    def _buscar_y_afinar(self) -> tuple[Tensor, list[Propuesta]]:
+        """Una nube de la posterior, y las propuestas que se le ajustaron."""
+        nube, self.picos = encontrar(self.sin_bordes)
+        if self.picos:  # Sus campanas ya sirven de propuesta.
+            return nube, []
+        nube, campanas, aceptacion = afinar(self.sin_bordes.log_posterior, nube)
+        return nube, campanas.turnos(aceptacion)
 
     def _seguir_sin_bordes(self, desde: Tensor, turnos: list[Propuesta]) -> None:
         if self.picos:  # Un reajuste podría perder uno: sus campanas no se abandonan nunca.

@@ -62,10 +62,11 @@ class Campanas:
         lleva puntos de q a puntos de q, su factor de Hastings es el mismo que el de un sorteo.
         """
         cadenas = len(actual)
-        # Se sortea de qué campana, y con qué χ², pudo salir cada punto.
+        # Se sortea de qué campana pudo salir cada punto.
         distancias = self._distancias(actual)
         reparto = self._log_aportes(distancias).softmax(dim=0)
         cual = torch.multinomial(reparto.T, 1)[:, 0]
+        # Un punto lejano salió probablemente con una varianza grande, y su ruido la hereda.
         a_su_campana = distancias[cual, torch.arange(cadenas)]
         chi2 = self._chi2_dado_un_punto.sample((cadenas,))
         ruido = self._ruido(cual, varianzas=(self.nu + a_su_campana) / chi2)
@@ -119,9 +120,10 @@ def ajustar_campanas(nube: Tensor, pesos: Tensor, cantidad: int) -> Campanas:
         return Campanas(pesos.new_ones(1), centros, formas)
     en_desvios = (nube - nube.mean(dim=0)) / nube.std(dim=0)
     lejania = 1 + en_desvios.square().sum(dim=1)
-    if cantidad > CAMPANAS_PARA_EL_CENTRO:  # Las que sobran conviene llevarlas hacia las puntas.
+    if cantidad > CAMPANAS_PARA_EL_CENTRO:  # Sobran campanas: en el ajuste pesarán más las puntas.
         pesos = pesos * lejania.clamp(max=MAYOR_LEJANIA_POR_INCOGNITA * nube.shape[1])
-    # Se sortea un punto por campana, más bien lejano, y cada uno se lleva a los que tiene cerca.
+    # Cada campana nace en un punto sorteado, más bien lejano para que no nazcan todas juntas, y se
+    # lleva los puntos que tiene cerca.
     elegidos = en_desvios[torch.multinomial(pesos * lejania, cantidad)]
     distancias = torch.cdist(elegidos, en_desvios)
     reparto = torch.softmax(-NITIDEZ_DEL_PRIMER_REPARTO * distancias**2, dim=0)

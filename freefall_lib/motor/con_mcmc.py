@@ -119,7 +119,8 @@ def _alargue_necesario(resultado: ResultadoMCMC) -> float:
 def _conviene_reajustar(viejos: int, nuevos: int, alargue: float) -> bool:
     """Unas cadenas lentas suelen haber llegado a zonas que la propuesta no conocía."""
     se_puede_juzgar = viejos + nuevos > PASOS_PARA_JUZGAR
-    seguir_sale_mas_caro = nuevos * alargue > COSTO_DE_REAJUSTAR + viejos
+    costo = COSTO_DE_REAJUSTAR + viejos  # Crece con lo ya gastado, para no reajustar a cada rato.
+    seguir_sale_mas_caro = nuevos * alargue > costo
     hay_mas_para_aprender = nuevos > RECORRIDO_PARA_REAJUSTAR * viejos
     return se_puede_juzgar and seguir_sale_mas_caro and hay_mas_para_aprender
 

@@ -9,13 +9,15 @@ from torch import Tensor
 from ..nucleo.modelo import ModeloBasico
 from .errores import contar_error
 
+PUNTOS_PARA_TANTEAR = 200
 ANTE_UN_VALOR_INVALIDO = (
-    "Revisar primero la fórmula, los datos y el prior. Si están bien, y hay valores del prior que "
-    "de verdad son imposibles, una distribución de torch los deja pasar con validate_args=False. "
-    "Entonces una Uniform da −∞ fuera de su rango, pero otras dan NaN o un número sin sentido."
+    "Con otros valores funciona. Revisar primero la fórmula y el prior. Si están bien, y esos "
+    "valores de verdad son imposibles, una distribución de torch los deja pasar con "
+    "validate_args=False. Entonces una Uniform da −∞ fuera de su rango, pero otras dan NaN o un "
+    "número sin sentido."
 )
 DECIR_IMPOSIBLE = {
-    "log_verosimilitud": "return torch.where(es_posible, log_v, -torch.inf)",
+    "log_verosimilitud": "return torch.where(es_posible.all(dim=1), log_v.flatten(), -torch.inf)",
     "simular": "return torch.where(es_posible, simulados, torch.inf)",
 }
 
@@ -58,32 +60,32 @@ def _explicar_el_error(
             f"{', '.join(modelo.priors)}. Sus argumentos son {', '.join(firma.parameters)}: falta "
             "o sobra un prior, o un nombre está mal escrito."
         )
-    punto, error_del_punto = _buscar_un_punto_que_falle(modelo, funcion, puntos)
-    if not isinstance(error_del_punto, ValueError | torch.linalg.LinAlgError):
-        return _con_las_formas(modelo, forma, f"falló. {contar_error(error, funcion)}")
-    return (
-        f"{nombre} falló con {escribir_punto(modelo, punto)}. "
-        f"{contar_error(error_del_punto, funcion)}\n{ANTE_UN_VALOR_INVALIDO} Lo imposible se "
-        f"indica con una condición propia:\n    {DECIR_IMPOSIBLE[nombre]}"
-    )
-
-
-def _buscar_un_punto_que_falle(
-    modelo: ModeloBasico, funcion: Callable, puntos: Tensor
-) -> tuple[Tensor, Exception | None]:
-    """Se queda con la mitad que falla hasta llegar a un punto. Da también su error, si lo tiene."""
 
     def error_con(algunos: Tensor) -> Exception | None:
         try:
             ModeloBasico.llamar(modelo, funcion, algunos)
-        except Exception as error:
-            return error
+        except Exception as otro_error:
+            return otro_error
         return None
 
-    while len(puntos) > 1:
-        una_mitad, la_otra = puntos.chunk(2)
-        puntos = una_mitad if error_con(una_mitad) else la_otra
-    return puntos[0], error_con(puntos)
+    # Se sigue a la mitad que falla hasta llegar a un solo punto.
+    sospechosos = puntos
+    while len(sospechosos) > 1:
+        una_mitad, la_otra = sospechosos.chunk(2)
+        sospechosos = una_mitad if error_con(una_mitad) else la_otra
+    error_del_punto = error_con(sospechosos)
+    if error_del_punto is None:  # De a un punto funciona.
+        return _con_las_formas(modelo, forma, f"falló. {contar_error(error, funcion)}")
+
+    punto = escribir_punto(modelo, sospechosos[0])
+    relato = contar_error(error_del_punto, funcion)
+    if all(error_con(otro) for otro in puntos[:PUNTOS_PARA_TANTEAR].split(1)):
+        que_paso = f"falló con {punto}, y con todos los demás puntos que se probaron. {relato}"
+        return _con_las_formas(modelo, forma, que_paso)
+    return (
+        f"{nombre} falló con {punto}. {relato}\n{ANTE_UN_VALOR_INVALIDO} Lo imposible se indica "
+        f"con una condición, como es_posible = sigma > 0:\n    {DECIR_IMPOSIBLE[nombre]}"
+    )
 
 
 def _con_las_formas(modelo: ModeloBasico, forma: tuple, que_paso: str) -> str:

@@ -40,7 +40,7 @@ class Pesada(NamedTuple):
     nube: Tensor
     campanas: Campanas
     masas: Tensor
-    masas_propias: Tensor  # Solo lo que ninguna otra campana habría sorteado.
+    masas_propias: Tensor  # La parte de cada masa que está donde no llega ninguna otra campana.
 
 
 def pesar_los_picos(modelo: SinBordes, nube: Tensor) -> tuple[Tensor, Campanas | None]:

@@ -43,7 +43,8 @@ class SinBordes(ModeloBasico):
     def log_posterior(self, puntos: Tensor, beta: float = 1.0) -> Tensor:
         """La densidad de u es la de x por |dx/du|. Ningún u cae fuera del prior."""
         x, divisor = self._transformar(puntos)
-        log_derivadas = -0.5 * puntos.square() - 2 * divisor.log()  # Salvo una constante.
+        # Con uno o con dos bordes, dx/du es proporcional a exp(−u²/2) / divisor². Sin bordes, es 1.
+        log_derivadas = -0.5 * puntos.square() - 2 * divisor.log()
         log_jacobiano = log_derivadas @ self.con_algun_borde.double()
         log_prior = self.original.prior.log_densidad(x) + log_jacobiano
         return log_prior + beta * self.original.evaluar_en(x)

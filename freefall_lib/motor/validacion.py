@@ -12,13 +12,14 @@ from ..nucleo.modelo import ModeloBasico
 from .ensayos import SORTEOS_DE_ENSAYO, ensayar_el_simulador, ensayar_la_verosimilitud
 from .entorno import azar_propio, con_azar_aparte
 from .entradas import entero, vector
-from .funciones import llamar_con_cuidado
+from .funciones import escribir_punto, llamar_con_cuidado
 from .mensajes import bloques, miles
 from .precision import redondeo
 from .priors import PriorConBordes, distribucion
 
 NUMEROS_POR_BLOQUE = 100_000  # Los cálculos grandes van por bloques, para acotar la memoria.
 MENOR_BLOQUE = 16  # Puntos.
+MAYOR_LOG_VEROSIMILITUD = 1e15  # Más allá, la doble precisión ya no distingue una unidad.
 MAXIMO_DE_SIMULADOS = 50_000_000
 NO_SIMULA = "A este modelo le falta simular, que ABC y simular_del_prior usan."
 SOLO_SIMULA = (
@@ -106,7 +107,15 @@ class ConContador(ModeloBasico):
 
     def evaluar_en(self, puntos: Tensor) -> Tensor:
         """El ensayo mostró que los NaN son muy raros: los que aparezcan cuentan como imposibles."""
-        return self.evaluar_sin_retocar(puntos).nan_to_num(nan=-math.inf, neginf=-math.inf)
+        log_v = self.evaluar_sin_retocar(puntos).nan_to_num(nan=-math.inf, neginf=-math.inf)
+        if float(log_v.max()) > MAYOR_LOG_VEROSIMILITUD:
+            raise ValueError(
+                f"log_verosimilitud da {log_v.max():.3g} con "
+                f"{escribir_punto(self, puntos[log_v.argmax()])}, y parece crecer sin límite. "
+                "Debería ser muy negativa lejos de los datos: revisar sus signos, y que los "
+                "residuos vayan al cuadrado o en valor absoluto."
+            )
+        return log_v
 
     def evaluar_sin_retocar(self, puntos: Tensor) -> Tensor:
         """Lo que da la función del usuario, con sus NaN."""

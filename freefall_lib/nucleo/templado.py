@@ -14,7 +14,7 @@ from .metropolis import LogP, pasos_de_metropolis, salto_por_diferencias
 from .modelo import ModeloBasico
 
 PUNTOS = 1024  # Los de la nube.
-FRACCION_EFECTIVA = 1 / 6  # Al subir β, el peso debe seguir repartido entre tantos de ellos.
+FRACCION_EFECTIVA = 1 / 6  # Al subir β, el peso debe seguir repartido en esta parte de la nube.
 PASOS_PARA_SEPARAR = 20
 REBAJA = 0.7  # Lo que queda de un aumento de β que resultó demasiado grande.
 

@@ -124,6 +124,51 @@ def test_no_se_evalua_donde_no_llegan_ni_el_prior_ni_la_posterior(metodo, desvio
     coincide(metodo(con_verosimilitud(priors, log_v)).resumen("g"), exacta)
 
 
+TIEMPOS = torch.arange(8).double()
+TENSIONES = doble([4.89, 2.93, 1.76, 1.19, 0.57, 0.31, 0.21, 0.29])
+
+
+def ruido(tau, sigma):
+    return dist.Normal(5 * torch.exp(-TIEMPOS / tau), sigma)
+
+
+@con_los_dos
+@pytest.mark.parametrize(
+    "log_v, causa",
+    [
+        (lambda tau, s: -ruido(tau, s).log_prob(TENSIONES).sum(1), "crecer sin límite"),
+        (lambda tau, s: ((ruido(tau, s).mean - TENSIONES) / s).sum(1) - 9, "crecer sin límite"),
+        (lambda tau, s: ruido(tau, s).log_prob(ruido(2, 1).mean).sum(1), "se redujo a un punto"),
+        (lambda tau, s: dist.Poisson(tau).log_prob(TENSIONES).sum(1), "todos los demás puntos"),
+        (lambda tau, s: math.exp(-TIEMPOS / tau), "(?s)todos los demás puntos.*como math"),
+    ],
+)
+def test_otros_descuidos(metodo, log_v, causa):
+    with pytest.raises(ValueError, match=causa) as error:
+        metodo(con_verosimilitud({"tau": (0.5, 5), "s": (0, 1)}, log_v))
+    assert "validate_args" not in str(error.value)
+
+
+@pytest.mark.parametrize("sumar", [lambda x: x.sum(1), lambda x: x.sum(1, keepdim=True)])
+def test_la_linea_que_se_sugiere_ante_un_error_de_torch_sirve(sumar):
+    def log_v(sigma, **opciones):
+        return sumar(dist.Normal(0, sigma, **opciones).log_prob(TENSIONES))
+
+    priors = {"sigma": dist.Normal(1.0, 2.0)}
+    with pytest.raises(ValueError, match="validate_args=False") as error:
+        ff.posterior_en_grilla(con_verosimilitud(priors, log_v))
+    linea = str(error.value).splitlines()[-1].replace("return", "").strip()
+
+    def arreglada(sigma):
+        nombres = {"log_v": log_v(sigma, validate_args=False), "es_posible": sigma > 0}
+        return eval(linea, {"torch": torch} | nombres)
+
+    s = np.linspace(0.1, 15, 10_001)
+    densidad = stats.norm(0, s[:, None]).pdf(TENSIONES).prod(axis=1) * stats.norm(1, 2).pdf(s)
+    grilla = ff.posterior_en_grilla(con_verosimilitud(priors, arreglada))
+    coincide(grilla.resumen("sigma"), por_cuadratura(s, densidad))
+
+
 def test_un_ancho_enorme_no_evalua_en_el_borde_del_prior():
     modelo = con_verosimilitud({"s": (0, 9)}, lambda s: dist.Normal(0, s**2).log_prob(doble([1])))
     mcmc = ff.metropolis_hastings(modelo, ancho=9, inicial=1, n_pasos=4000, n_cadenas=16, semilla=1)
