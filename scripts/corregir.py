@@ -112,6 +112,7 @@ def _resumir(
     print(f"Se comparó: {', '.join(corrector.clave.columnas)}.")
     if len(corrector.clave.medias) == 1:
         print("Esta clave solo sirve para la primera parte del ejercicio 2.6.")
+        print("Si el reparto trae clave.2.6.csv y clave.5.6.csv, usar la del ejercicio.")
     cantidades = Counter(nota.resultado for nota in notas.values())
     for resultado in COLORES:
         if cantidades[resultado]:

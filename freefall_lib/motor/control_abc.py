@@ -90,10 +90,10 @@ def _objecion_al_ancho(modelo: Modelo, prior: Tensor, aceptadas: Tensor, r2: Ten
     if not exceso > EXCESO_TOLERADO:
         return None
     return (
-        "El resultado es más ancho que la posterior, o está corrido. Se estima que en "
-        f"{list(modelo.priors)[peor]} erra al menos {exceso:.1f} veces más que ella, y puede ser "
-        "mucho peor. Conviene bajar la tolerancia y hacer más propuestas, o resumir los datos con "
-        "una estadística de pocos números que informen sobre cada incógnita."
+        "El resultado es más ancho que la posterior, o está corrido. Se estima que su error en "
+        f"{list(modelo.priors)[peor]} es al menos {exceso:.1f} veces el de la posterior exacta, y "
+        "puede ser mucho mayor. Conviene bajar la tolerancia y hacer más propuestas, o resumir los "
+        "datos con una estadística de pocos números que informen sobre cada incógnita."
     )
 
 

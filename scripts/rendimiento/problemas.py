@@ -218,6 +218,44 @@ def logistica(azar: Azar) -> Problema:
     return Problema({f"b{i}": ("Normal", 0, 3) for i in range(8)}, log_v, {"y": y, "x": x})
 
 
+def calibracion(azar: Azar) -> Problema:
+    """Una parábola, con barras de error conocidas."""
+
+    def log_v(xp: Any, d: Any, a: Any, b: Any, c: Any) -> Any:
+        return normal(xp, d.y - a - b * d.x - c * d.x**2, d.error)
+
+    x = np.linspace(0, 5, 10)
+    error = azar.uniform(0.1, 0.3, 10)
+    datos = {"y": azar.normal(1 + 2 * x - 0.1 * x**2, error), "x": x, "error": error}
+    return Problema(dict.fromkeys("abc", ("Normal", 0, 10)), log_v, datos)
+
+
+def vida_media(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, vida: Any) -> Any:
+        return (-d.t / vida - xp.log(vida)).sum(-1)
+
+    return Problema({"vida": (0.1, 20)}, log_v, {"t": azar.exponential(2.2, 25)})
+
+
+def ley_de_potencia(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, factor: Any, exponente: Any, sigma: Any) -> Any:
+        return normal(xp, xp.log(d.y / factor) - exponente * xp.log(d.x), sigma)
+
+    x = np.linspace(1, 10, 14)
+    priors = {"factor": (0, 20), "exponente": (-4, 4), "sigma": (0.001, 1)}
+    return Problema(priors, log_v, {"y": 3 * x**1.5 * azar.lognormal(0, 0.08, 14), "x": x})
+
+
+def absorcion(azar: Azar) -> Problema:
+    def log_v(xp: Any, d: Any, inicial: Any, mu: Any) -> Any:
+        tasa = inicial * xp.exp(-mu * d.espesor)
+        return (d.cuentas * xp.log(tasa) - tasa).sum(-1)
+
+    espesor = np.arange(9.0)
+    datos = {"cuentas": azar.poisson(400 * np.exp(-0.4 * espesor)) * 1.0, "espesor": espesor}
+    return Problema({"inicial": (0, 2000), "mu": (0, 3)}, log_v, datos)
+
+
 def numerado(armar: Callable, *argumentos: Any) -> Callable[[int], Problema]:
     """Cada número da un conjunto de datos distinto."""
     return lambda numero: armar(np.random.default_rng(numero), *argumentos)
@@ -237,11 +275,15 @@ PROBLEMAS: dict[str, Callable[[int], Problema]] = {
     "Doce grupos, jerárquico": numerado(clase),
     "Diez grupos, priors anchos": numerado(clase_ancha),
     "Doce grupos, con embudo": numerado(embudo),
+    "Michaelis-Menten": numerado(saturacion),
 }
 # Estos no se usaron al diseñar el muestreador ni al elegir sus constantes.
 NUEVOS: dict[str, Callable[[int], Problema]] = {
-    "Michaelis-Menten": numerado(saturacion),
     "Oscilador amortiguado": numerado(oscilador),
     "Dos poblaciones": numerado(dos_poblaciones),
     "Regresión logística": numerado(logistica),
+    "Calibración": numerado(calibracion),
+    "Vida media": numerado(vida_media),
+    "Ley de potencia": numerado(ley_de_potencia),
+    "Absorción": numerado(absorcion),
 }
