@@ -72,11 +72,11 @@ def principal(argumentos: list[str]) -> int:
     preparar()
     if es_para_jupyter:
         return abrir(argumentos)
+    os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso quedaría guardada en las salidas.
     if orden == "pruebas":
         return ejecutar(PYTHON, "pytest", *resto, carpeta=RAIZ)
     if orden == "web":
         agregar("requirements-web.txt")
-    os.environ["TQDM_DISABLE"] = "1"  # Una barra de progreso quedaría guardada en las salidas.
     return ejecutar(PYTHON, f"scripts.{orden}", *resto)
 
 
