@@ -11,7 +11,7 @@ from torch import Tensor
 from ..nucleo.abc import Estadistica, aceptar, proponer_y_medir
 from .control_abc import MINIMO_DE_ACEPTADAS, Control, controlar
 from .ensayos import SIMULACIONES_DE_ENSAYO, ensayar_el_simulador
-from .entorno import azar_propio, con_azar_aparte
+from .entorno import azar_propio, llamar_aparte
 from .entradas import arreglo, entero, fraccion, positivo
 from .mensajes import avisar, bloques, miles
 from .precision import PRECISION_SIMPLE
@@ -144,7 +144,7 @@ def abc_con_distancias(
 
 def _resumir(estadistica: Estadistica, datos: Tensor) -> Tensor:
     """La estadística del usuario, con una fila por experimento."""
-    resumen = con_azar_aparte(estadistica, datos)
+    resumen = llamar_aparte(estadistica, datos)
     resumen = torch.as_tensor(resumen, dtype=torch.float64).detach()
     if resumen.shape[:1] != datos.shape[:1]:
         raise ValueError(

@@ -96,8 +96,8 @@ def posterior_en_grilla(modelo: Modelo) -> ResultadoGrilla:
             f"La grilla admite hasta {MAXIMO_DE_INCOGNITAS} incógnitas y este modelo tiene "
             f"{incognitas}: cada una multiplica el costo. Usar metropolis_hastings."
         )
-    with azar_propio(0):
-        contado = ConContador(modelo)
+    contado = ConContador(modelo)
+    with azar_propio(0), torch.inference_mode():
         sin_bordes = SinBordes(contado)
         nube, picos = encontrar(sin_bordes)
         plano = trazar_el_plano(sin_bordes, nube, picos)

@@ -7,6 +7,8 @@ reajusta la propuesta a lo que las cadenas ya recorrieron.
 from collections.abc import Callable
 from typing import Any
 
+import torch
+
 from ..nucleo.diagnosticos import MINIMO_DE_MUESTRAS
 from .cadenas import Cadenas
 from .entorno import azar_propio
@@ -21,7 +23,8 @@ MUCHAS_INCOGNITAS = 6  # Con tantas, R̂ pide cadenas largas, y alcanza con la m
 PASOS_POR_CADA_DESCARTADO = 10  # El burn-in es la décima parte.
 
 ESS_BUSCADO = 10_500
-PASOS_AUTOMATICOS = 56, MUCHOS_PASOS  # Lo menos y lo más que corre si no se le dice cuánto.
+PASOS_AUTOMATICOS = 56, 20_000  # Lo menos y lo más que corre si no se le dice cuánto.
+PASOS_ENTRE_TODAS = CADENAS * MUCHOS_PASOS  # Otro tope, para contestar pronto con muchas cadenas.
 MARGEN_AL_ALARGAR = 1.15  # Un poco más que lo estimado, para no tener que volver a medir.
 MAYOR_ALARGUE = 3
 R_HAT_INACEPTABLE = 1.05  # Si todo lo eligió la biblioteca, no entrega algo peor.
@@ -56,10 +59,10 @@ def metropolis_hastings(
     n_cadenas = entero(n_cadenas, "n_cadenas")
     if burn_in is not None:
         burn_in = entero(burn_in, "burn_in", minimo=0)
-    meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas * incognitas)
+    meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas, incognitas)
 
-    with azar_propio(semilla):
-        contado = ConContador(modelo)
+    contado = ConContador(modelo)
+    with azar_propio(semilla), torch.inference_mode():
         elegida = propuesta_elegida(contado, n_cadenas, ancho, propuesta)
         inicio = inicio_elegido(contado, n_cadenas, inicial)
         cadenas = Cadenas(contado, n_cadenas, inicio, elegida)
@@ -125,18 +128,23 @@ def _conviene_reajustar(viejos: int, nuevos: int, alargue: float) -> bool:
     return se_puede_juzgar and seguir_sale_mas_caro and hay_mas_para_aprender
 
 
-def _cuantos_pasos(n_pasos: Any, burn_in: int | None, valores_por_paso: int) -> tuple[int, int]:
+def _cuantos_pasos(
+    n_pasos: Any, burn_in: int | None, n_cadenas: int, incognitas: int
+) -> tuple[int, int]:
     """Con cuántos pasos empezar y hasta cuántos llegar."""
     descarte = burn_in or 0
     if n_pasos is None:
-        meta, tope = (descarte + pasos for pasos in PASOS_AUTOMATICOS)
+        menos, mas = PASOS_AUTOMATICOS
+        mas = min(mas, PASOS_ENTRE_TODAS // n_cadenas)
+        meta = descarte + menos
+        tope = descarte + max(mas, menos)
     else:
         meta = tope = entero(n_pasos, "n_pasos", minimo=MINIMO_DE_MUESTRAS)
     if meta - descarte < MINIMO_DE_MUESTRAS:
         raise ValueError(
             f"burn_in = {burn_in} no deja ni {MINIMO_DE_MUESTRAS} muestras de n_pasos = {n_pasos}."
         )
-    caben = MAXIMO_DE_VALORES // valores_por_paso
+    caben = MAXIMO_DE_VALORES // (n_cadenas * incognitas)
     if meta > caben:
         raise ValueError(
             f"{miles(meta)} pasos no caben en la memoria: n_pasos × n_cadenas × incógnitas no "

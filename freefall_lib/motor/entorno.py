@@ -35,12 +35,17 @@ def azar_propio(semilla: int | None = None) -> Iterator[None]:
             torch.set_num_threads(hilos)
 
 
-def con_azar_aparte(funcion: Callable[[Tensor], Any], argumento: Tensor) -> Any:
-    """Llama a una función del usuario de modo que, si sortea o siembra, no altere nuestro azar."""
+def llamar_aparte(funcion: Callable[[Tensor], Any], argumento: Tensor) -> Any:
+    """Llama a una función del usuario sin que se estorben ella y el motor.
+
+    Si ella sortea o siembra, no altera nuestro azar. Y si calcula derivadas, no la afecta el modo
+    sin derivadas de torch, que el motor usa porque es más rápido.
+    """
     generador = torch.default_generator
     nuestro = generador.get_state()
     generador.manual_seed(int(torch.randint(SEMILLAS, ())))
     try:
-        return funcion(argumento)
+        with torch.inference_mode(False):
+            return funcion(argumento)
     finally:
         generador.set_state(nuestro)

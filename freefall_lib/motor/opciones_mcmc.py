@@ -41,7 +41,9 @@ def inicio_elegido(modelo: ConContador, n_cadenas: int, inicial: Any) -> Tensor 
 
 
 def _proponer_con_cuidado(funcion: Callable, actual: Tensor) -> tuple[Tensor, Tensor]:
-    match funcion(actual.clone()):
+    with torch.inference_mode(False):  # La función del usuario puede calcular derivadas.
+        respuesta = funcion(actual.clone())
+    match respuesta:
         case (Tensor() as propuesta, factor) if propuesta.shape == actual.shape:
             log_hastings = torch.as_tensor(0.0 if factor is None else factor).flatten()
             return propuesta.detach().double(), log_hastings.detach()

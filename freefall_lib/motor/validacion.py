@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..nucleo.modelo import ModeloBasico
 from .ensayos import SORTEOS_DE_ENSAYO, ensayar_el_simulador, ensayar_la_verosimilitud
-from .entorno import azar_propio, con_azar_aparte
+from .entorno import azar_propio, llamar_aparte
 from .entradas import entero, vector
 from .funciones import escribir_punto, llamar_con_cuidado
 from .mensajes import bloques, miles
@@ -120,7 +120,7 @@ class ConContador(ModeloBasico):
     def evaluar_sin_retocar(self, puntos: Tensor) -> Tensor:
         """Lo que da la función del usuario, con sus NaN."""
         self.costo += len(puntos)
-        return con_azar_aparte(self.original.evaluar_en, puntos)
+        return llamar_aparte(self.original.evaluar_en, puntos)
 
 
 def exigir_modelo(modelo: Any, **funciones: Any) -> None:
