@@ -4,7 +4,7 @@ Conviene leer los archivos en este orden.
 
 Las piezas:
     nombres.py          los nombres de columna y las unidades que se reconocen
-    celdas.py           qué dice una celda: un número con su unidad, o el nombre de una columna
+    casilla.py          qué dice una celda: un número con su unidad, o el nombre de una columna
     tabla.py            la Tabla, que es de texto, y cómo se la muestra en un error
 
 De un archivo a una Tabla:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .archivo import contenido_de
-from .celdas import cantidad, es_hueco, interpretar
+from .casilla import cantidad, es_hueco, interpretar
 from .encabezado import encabezar, magnitudes
 from .filas import depurar
 from .libro import FIRMA_DE_UN_ZIP, por_hoja

@@ -8,7 +8,7 @@ import pandas as pd
 from ...motor.entradas import positivo, vector
 from ...motor.experimento import Experimento
 from .apertura import abrir
-from .celdas import interpretar
+from .casilla import interpretar
 from .columnas import Columnas, convertir, elegir
 from .controles import OTRA_TABLA, exigir_caidas, exigir_repeticiones, exigir_una_g_posible
 from .tabla import Tabla

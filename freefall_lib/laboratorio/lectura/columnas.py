@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...motor.entradas import positivo
-from .celdas import claves, interpretar, simbolo, simplificar
+from .casilla import claves, interpretar, simbolo, simplificar
 from .nombres import FACTOR, MAGNITUD
 from .numeros import leer_columna
 from .tabla import Tabla

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...motor.caida_libre import g_implicada
-from .celdas import tiene_cifras
+from .casilla import tiene_cifras
 from .columnas import Columnas
 from .tabla import Tabla
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .apertura import abrir
-from .celdas import cantidad, interpretar
+from .casilla import cantidad, interpretar
 from .libro import SIN_CALCULAR
 from .nombres import GRUPO
 from .numeros import leer_columna

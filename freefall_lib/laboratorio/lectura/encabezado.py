@@ -3,7 +3,7 @@
 from itertools import pairwise, zip_longest
 from typing import Any
 
-from .celdas import cantidad, interpretar, simplificar
+from .casilla import cantidad, interpretar, simplificar
 from .filas import lineas_pedidas
 from .nombres import MAGNITUD, UNIDAD
 from .tabla import Fila, Tabla

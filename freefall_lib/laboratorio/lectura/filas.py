@@ -6,7 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from .archivo import DEMASIADO, MAXIMO_DE_CELDAS, MAXIMO_DE_COLUMNAS
-from .celdas import NUMERO, cantidad, claves, es_hueco, simplificar, tiene_cifras
+from .casilla import NUMERO, cantidad, claves, es_hueco, simplificar, tiene_cifras
 from .nombres import CUENTA, GRUPO, RESUMENES
 from .tabla import Fila, Tabla, enumerar
 

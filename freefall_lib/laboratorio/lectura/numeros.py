@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .celdas import NUMERO, Cantidad, cantidad
+from .casilla import NUMERO, Cantidad, cantidad
 from .libro import SIN_CALCULAR
 from .nombres import FACTOR
 from .tabla import Tabla

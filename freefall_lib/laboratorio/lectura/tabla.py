@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .celdas import cantidad
+from .casilla import cantidad
 
 # Cuánto de la tabla entra en un mensaje de error.
 PRIMERAS_FILAS = 4
