@@ -75,7 +75,8 @@ def por_cuadratura(nombre: str, numero: int) -> Corrida:
     problema, azar = TODOS[nombre](numero), np.random.default_rng(0)
     ejes = [np.linspace(bajo, alto, 2001) for bajo, alto in problema.priors.values()]
     puntos = np.stack(np.meshgrid(*ejes), -1).reshape(-1, len(ejes))
-    p = np.exp(pares.log_posterior(problema)(puntos))
+    log_p = pares.log_posterior(problema)(puntos)
+    p = np.exp(log_p - log_p.max())
     elegidos = azar.choice(puntos, 40_000, p=p / p.sum())
     dentro = azar.uniform(-0.5, 0.5, elegidos.shape) * [eje[1] - eje[0] for eje in ejes]
     return Corrida(0, 40_000, (elegidos + dentro).T)
