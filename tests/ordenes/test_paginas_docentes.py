@@ -175,7 +175,7 @@ def test_el_informe_con_mcmc():
     assert abs(angosto.media - g.media) < 0.02
     dice("g baja # m/s²", g.media - sin_aire.media, margen=0.015)
     dice("la movería unos #", 0.3 * (g.media - sin_aire.media), margen=0.007)
-    dice("sobra en #", g.media * (1 - 0.999**2), margen=0.005)
+    dice("sobrestimamos g en #", g.media * (1 - 0.999**2), margen=0.005)
     dice("el desvío de g a #", medido.desvio, margen=0.008)
 
 
