@@ -8,7 +8,7 @@ import pytest
 
 import freefall_lib as ff
 
-CASOS = int(os.environ.get("CASOS", 10))  # Con CASOS=100 salen las cifras de docs/cifras.md.
+CASOS = int(os.environ.get("CASOS", 10))  # Con CASOS=100 se prueban más tablas.
 
 
 def caidas(azar, alturas, ruido, paso, retardo=0.0, repeticiones=1, h0=0.0):
