@@ -1,8 +1,4 @@
-"""Ajusta una propuesta a una nube de puntos, mientras los mueve con ella.
-
-Cada ronda ajusta unas campanas a lo que la nube recorrió, y las usa para mover la nube. Si se
-aceptan pocos sorteos, la ronda siguiente prueba con más campanas. Se termina cuando la nube deja de
-derivar y la aceptación es suficiente.
+"""Afina la propuesta: decide cuántas campanas hacen falta, probándolas sobre una nube de puntos.
 
 Las constantes son empíricas: se eligieron con los problemas de scripts/rendimiento. Una mala
 propuesta hace más lentas a las cadenas, pero no cambia la distribución a la que tienden.
@@ -14,30 +10,73 @@ import torch
 from torch import Tensor
 
 from ..nucleo.metropolis import LogP, pasos_de_metropolis, por_turnos, salto_por_diferencias
-from .campanas import Campanas, ajustar_campanas
+from .ajuste import ajustar_campanas
+from .campanas import Campanas
 
 
 class Exigencia(NamedTuple):
-    """Cuándo alcanza con lo ajustado."""
+    """Cuándo alcanza con lo afinado."""
 
-    aceptacion: float  # La que se busca para los sorteos.
-    deriva: float  # Cuánto puede cambiar la nube en una ronda, en desvíos.
+    aceptacion: float  # La meta, para las propuestas independientes.
+    cambio: float  # Cuánto puede cambiar en una ronda una nube «quieta», en desvíos.
     paciencia: float  # Multiplicada por la aceptación que falta, da las rondas que se insiste.
 
 
 class Afinacion(NamedTuple):
-    """La nube ya movida, las últimas campanas y la fracción de sus sorteos que se aceptó."""
+    """La nube ya movida, las últimas campanas y la aceptación que lograron."""
 
     nube: Tensor
     campanas: Campanas
     aceptacion: float
 
 
-DE_PASO = Exigencia(aceptacion=0.4, deriva=0.2, paciencia=15)  # En una etapa del templado.
-A_FONDO = Exigencia(aceptacion=0.8, deriva=0.12, paciencia=80)  # Para las cadenas.
+DE_PASO = Exigencia(aceptacion=0.4, cambio=0.2, paciencia=15)  # En una etapa del templado.
+A_FONDO = Exigencia(aceptacion=0.8, cambio=0.12, paciencia=80)  # Para las cadenas.
 MAXIMO_DE_RONDAS = 50
 RONDAS_RECORDADAS = 4
-CASI_TODOS = 0.7  # Con esta aceptación, un solo sorteo ya renueva la nube.
+
+
+def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinacion:
+    """Ajusta unas campanas a lo que recorrió la nube, la mueve con ellas, y repite."""
+    recorrido = nube
+    importancia = nube.new_ones(len(nube))  # Cuánto cuenta cada punto en el ajuste.
+    cantidad = 1  # De campanas.
+    aceptacion = 0.0
+    for ronda in range(MAXIMO_DE_RONDAS):
+        nube_anterior = nube
+        aceptacion_anterior = aceptacion
+
+        # 1. Ajustar las campanas, y probarlas: cada punto de la nube da un paso con ellas.
+        campanas = ajustar_campanas(recorrido, importancia, cantidad)
+        nube, aceptacion = _mover(log_p, nube, campanas)
+
+        # 2. Terminar, si la nube está quieta y no vale la pena buscar más aceptación.
+        esta_quieta = _cambio(nube_anterior, nube) < exigencia.cambio
+        llego_a_la_meta = aceptacion >= exigencia.aceptacion
+        ya_insistio = ronda > _rondas_de_paciencia(exigencia, aceptacion, nube.shape[1])
+        alcanzan_pocas = _alcanzan_pocas_campanas(cantidad, aceptacion, aceptacion_anterior)
+        if esta_quieta and (llego_a_la_meta or ya_insistio or alcanzan_pocas):
+            break
+
+        # 3. Juntar puntos para otro ajuste. Si la nube todavía cambia, los viejos no sirven.
+        if esta_quieta:
+            recordados = recorrido[-RONDAS_RECORDADAS * len(nube) :]
+            recorrido = torch.cat([recordados, nube])
+        else:
+            recorrido = nube
+
+        # 4. Si falta aceptación, usar más campanas, y atender más a lo que estas cubrieron mal.
+        if llego_a_la_meta:
+            importancia = recorrido.new_ones(len(recorrido))
+        else:
+            cantidad = _mas_campanas(cantidad, recorrido)
+            importancia = _destacar_lo_mal_cubierto(log_p, campanas, recorrido)
+    return Afinacion(nube, campanas, aceptacion)
+
+
+# Lo que sigue son los detalles de cada paso de `afinar`.
+
+CASI_TODOS = 0.7  # Con esta aceptación, un solo paso ya renueva la nube.
 
 PERDIDA_POR_INCOGNITA = 0.035  # La aceptación que ni el mejor ajuste recupera.
 POCAS_CAMPANAS = 3
@@ -49,58 +88,24 @@ AUMENTO_DE_CAMPANAS = 3  # De una ronda a otra, se multiplican por esto.
 CAMPANAS_POR_INCOGNITA = 3
 MAXIMO_DE_CAMPANAS = 16
 PUNTOS_POR_COVARIANZA = 6  # Los que necesita una campana, por cada elemento de su covarianza.
-ATENCION_A_LO_MAL_CUBIERTO = 0.7  # Un punto pesa (posterior / campanas) elevado a esto.
-MAYOR_FALTA = 4  # El tope de ln(posterior / campanas), para que ningún punto pese demasiado.
-
-
-def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinacion:
-    """Mueve la nube hasta que deja de derivar, reajustando las campanas a lo que va recorriendo."""
-    recorrido = nube
-    pesos = nube.new_ones(len(nube))
-    cantidad = 1
-    aceptacion = 0.0
-    for ronda in range(MAXIMO_DE_RONDAS):
-        nube_anterior = nube
-        aceptacion_anterior = aceptacion
-
-        # 1. Ajustar las campanas, y mover la nube con ellas.
-        campanas = ajustar_campanas(recorrido, pesos, cantidad)
-        nube, aceptacion = _mover(log_p, nube, campanas)
-
-        # 2. Terminar, si la nube ya no deriva y no vale la pena buscar más aceptación.
-        esta_quieta = _deriva(nube_anterior, nube) < exigencia.deriva
-        ya_insistio = ronda > _rondas_de_paciencia(exigencia, aceptacion, nube.shape[1])
-        alcanzan_pocas = _alcanzan_pocas_campanas(cantidad, aceptacion, aceptacion_anterior)
-        if esta_quieta and (ya_insistio or alcanzan_pocas):
-            break
-
-        # 3. Preparar otro ajuste. Mientras la nube deriva, sus posiciones viejas no sirven.
-        if esta_quieta:
-            recordados = recorrido[-RONDAS_RECORDADAS * len(nube) :]
-            recorrido = torch.cat([recordados, nube])
-        else:
-            recorrido = nube
-        if aceptacion < exigencia.aceptacion:
-            cantidad = _mas_campanas(cantidad, recorrido)
-            pesos = _destacar_lo_mal_cubierto(log_p, campanas, recorrido)
-        else:
-            pesos = recorrido.new_ones(len(recorrido))
-    return Afinacion(nube, campanas, aceptacion)
+ATENCION_A_LO_MAL_CUBIERTO = 0.7  # La importancia es (posterior / q) elevado a esto.
+MAYOR_FALTA = 4  # El tope de ln(posterior / q), para que ningún punto importe demasiado.
 
 
 def _mover(log_p: LogP, nube: Tensor, campanas: Campanas) -> tuple[Tensor, float]:
-    """Cada punto es una cadena. Da la nube nueva y la aceptación del primer paso, un sorteo."""
-    de_refuerzo = [salto_por_diferencias(nube), campanas.paso_corto, campanas.sorteo]
-    pasos = pasos_de_metropolis(log_p, por_turnos(campanas.sorteo, *de_refuerzo), nube)
+    """Da un paso independiente y mide su aceptación. Si se movieron pocos puntos, da tres más."""
+    independiente = campanas.propuesta_independiente
+    de_refuerzo = [salto_por_diferencias(nube), campanas.paso_corto, independiente]
+    pasos = pasos_de_metropolis(log_p, por_turnos(independiente, *de_refuerzo), nube)
     nube, _, acepta = next(pasos)
     aceptacion = float(acepta.double().mean())
     if aceptacion < CASI_TODOS:
-        for _propuesta in de_refuerzo:
+        for _paso in range(len(de_refuerzo)):
             nube, _, _ = next(pasos)
     return nube, aceptacion
 
 
-def _deriva(antes: Tensor, ahora: Tensor) -> float:
+def _cambio(antes: Tensor, ahora: Tensor) -> float:
     """Cuánto se corrió o se ensanchó la nube, en desvíos, en la incógnita que más cambió."""
     desvio = antes.std(dim=0)
     corrimiento = (ahora.mean(dim=0) - antes.mean(dim=0)).abs()
@@ -111,10 +116,11 @@ def _deriva(antes: Tensor, ahora: Tensor) -> float:
 
 def _rondas_de_paciencia(exigencia: Exigencia, aceptacion: float, incognitas: int) -> float:
     """Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer."""
-    # Con muchas incógnitas no se llega a la aceptación exigida, y no tiene sentido esperarla.
-    posible = max(aceptacion, 1 - PERDIDA_POR_INCOGNITA * incognitas)
+    # Con muchas incógnitas no se llega a la meta, y no tiene sentido esperarla.
+    posible = 1 - PERDIDA_POR_INCOGNITA * incognitas
     buscada = min(exigencia.aceptacion, posible)
-    return exigencia.paciencia * (buscada - aceptacion)
+    falta = max(buscada - aceptacion, 0)
+    return exigencia.paciencia * falta
 
 
 def _alcanzan_pocas_campanas(cantidad: int, aceptacion: float, anterior: float) -> bool:
@@ -136,7 +142,7 @@ def _mas_campanas(cantidad: int, recorrido: Tensor) -> int:
 
 
 def _destacar_lo_mal_cubierto(log_p: LogP, campanas: Campanas, recorrido: Tensor) -> Tensor:
-    """Un peso por punto, mayor donde las campanas quedaron por debajo de la posterior."""
+    """La importancia de cada punto, mayor donde q quedó por debajo de la posterior."""
     falta = log_p(recorrido) - campanas.log_q(recorrido)
     mas_que_lo_comun = (falta - falta.median()).clamp(0, MAYOR_FALTA)
     return torch.exp(ATENCION_A_LO_MAL_CUBIERTO * mas_que_lo_comun)

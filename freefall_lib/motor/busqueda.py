@@ -1,6 +1,6 @@
 """Encuentra la posterior, para la grilla y para MCMC. Todo ocurre en la variable sin bordes.
 
-1. Rastrea el prior con miles de sorteos.
+1. Sortea miles de puntos del prior: es el «rastreo».
 2. Los lleva hasta la posterior con el templado del núcleo. En cada etapa los mueve con `afinar`.
 3. Si la verosimilitud tiene muchos picos, busca los que el templado pudo perder.
 4. Ya sobre la posterior, comprueba que la fórmula del usuario no pierda cifras ni dé NaN.
@@ -38,7 +38,7 @@ def encontrar(modelo: SinBordes) -> tuple[Tensor, Campanas | None]:
     """Una nube de la posterior y, si la verosimilitud tiene muchos picos, una campana por pico."""
     etapas = list(_etapas(modelo))
     _, nube = etapas[-1]
-    nube = nube.repeat(PUNTOS // len(nube), 1)  # El templado pudo usar media nube.
+    nube = nube.repeat(PUNTOS // len(nube), 1)  # Se la completa, si `_etapas` movió solo la mitad.
     _exigir_algo_de_ancho(modelo, modelo.a_x(nube))
     nube, picos = pesar_los_picos(modelo, nube)
     exigir_cifras_suficientes(modelo, _algunos(nube, PUNTOS_PARA_LAS_CIFRAS))
@@ -57,7 +57,7 @@ def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tupl
 def _etapas(modelo: SinBordes) -> Iterator[tuple[float, Tensor]]:
     son_pocas = len(modelo.priors) <= POCAS_INCOGNITAS
     rastreo = _sorteos_posibles(modelo, RASTREO_DENSO if son_pocas else RASTREO_COMUN)
-    puntos_que_se_mueven = PUNTOS if son_pocas else PUNTOS // 2
+    puntos_que_se_mueven = PUNTOS if son_pocas else PUNTOS // 2  # Para ahorrar tiempo.
 
     def mover(log_p: LogP, nube: Tensor) -> Tensor:
         return afinar(log_p, _algunos(nube, puntos_que_se_mueven), DE_PASO).nube

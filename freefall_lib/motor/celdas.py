@@ -14,7 +14,8 @@ import torch
 from torch import Tensor
 
 from ..nucleo.grilla import celdas_iguales
-from .campanas import Campanas, centro_y_forma
+from .ajuste import centro_y_forma
+from .campanas import Campanas
 from .mensajes import bloques
 from .priors import PriorConBordes
 from .sin_bordes import SinBordes

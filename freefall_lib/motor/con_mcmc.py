@@ -22,7 +22,7 @@ CADENAS = 256
 MUCHAS_INCOGNITAS = 6  # Con tantas, R̂ pide cadenas largas, y alcanza con la mitad de ellas.
 PASOS_POR_CADA_DESCARTADO = 10  # El burn-in es la décima parte.
 
-ESS_BUSCADO = 10_500
+ESS_BUSCADO = 10_500  # Los 10 000 que se prometen, con un margen.
 PASOS_AUTOMATICOS = 56, 20_000  # Lo menos y lo más que corre si no se le dice cuánto.
 PASOS_ENTRE_TODAS = CADENAS * MUCHOS_PASOS  # Otro tope, para contestar pronto con muchas cadenas.
 MARGEN_AL_ALARGAR = 1.15  # Un poco más que lo estimado, para no tener que volver a medir.
@@ -79,16 +79,21 @@ def metropolis_hastings(
 def _correr(
     modelo: ConContador, cadenas: Cadenas, meta: int, tope: int, burn_in: int | None
 ) -> ResultadoMCMC:
-    """Da `meta` pasos, y sigue mientras hagan falta más y no se llegue al `tope`."""
+    """Da `meta` pasos, y sigue mientras hagan falta más y no se llegue al `tope`.
+
+    Los pasos anteriores a un reajuste pasan a ser burn-in. Así, todas las muestras que se entregan
+    salen de una propuesta fija, como pide Metropolis-Hastings.
+    """
     se_puede_reajustar = cadenas.es_automatica and burn_in is None
-    viejos = 0  # Los pasos dados antes del último reajuste. Pasan a ser burn-in.
+    viejos = 0  # Cuántos pasos se dieron antes del último reajuste.
     while True:
+        # 1. Avanzar, y terminar si el ESS y R̂ ya alcanzan.
         cadenas.avanzar_hasta(meta)
-        automatico = max(meta // PASOS_POR_CADA_DESCARTADO, viejos)
+        burn_in_automatico = max(meta // PASOS_POR_CADA_DESCARTADO, viejos)
         resultado = ResultadoMCMC(
             modelo.original,
             modelo.costo,
-            automatico if burn_in is None else burn_in,
+            burn_in_automatico if burn_in is None else burn_in,
             cadenas.inicio,
             cadenas.estados,
             cadenas.propuestas,
@@ -100,7 +105,8 @@ def _correr(
         if alargue < 1:
             return resultado
 
-        nuevos = meta - viejos
+        # 2. Si falta mucho, reajustar la propuesta. Si no, solo alargar las cadenas.
+        nuevos = meta - viejos  # Los pasos dados con la propuesta actual.
         queda_tiempo = meta < tope / 2
         if se_puede_reajustar and queda_tiempo and _conviene_reajustar(viejos, nuevos, alargue):
             cadenas.reajustar()

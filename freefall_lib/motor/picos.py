@@ -15,7 +15,8 @@ from torch import Tensor
 
 from ..nucleo.metropolis import LogP
 from ..nucleo.templado import PUNTOS, remuestrear
-from .campanas import Campanas, centro_y_forma
+from .ajuste import centro_y_forma
+from .campanas import Campanas
 from .cimas import MAXIMO_DE_PICOS, rodear, una_por_pico
 from .escaladores import escalar
 from .rebanadas import demasiados_picos, rebanadas_con_muchos_picos

@@ -3,7 +3,8 @@
 Las campanas describen mal una posterior cortada por un borde o apretada contra el cero. En la
 variable nueva, u, no hay bordes, y un desvío se mide en escala logarítmica.
 
-Φ es la acumulada de la normal, y a y b son los bordes del prior de una incógnita x:
+Φ es la acumulada de la normal, a y b son los bordes del prior de una incógnita x, y «típico» es la
+mediana de ese prior:
 
     con dos bordes   x = a + (b − a) Φ(u)                    un prior uniforme se vuelve normal
     con uno          x = a + (típico − a) Φ(u) / (1 − Φ(u))
@@ -73,7 +74,7 @@ class SinBordes(ModeloBasico):
         """x, y el divisor de su fórmula: 1 − Φ(u) con un solo borde, y 1 en los demás casos."""
         phi = torch.erfc(u / -math.sqrt(2)) / 2
         phi = phi.clamp(MENOR_PHI, MAYOR_PHI)
-        divisor = 1 - phi * self.con_un_borde
+        divisor = torch.where(self.con_un_borde, 1 - phi, 1.0)
         x = self.borde + self.escala * phi / divisor
         return torch.where(self.con_algun_borde, x, u), divisor
 
