@@ -118,7 +118,7 @@ def abc_rechazo(
         # Si el redondeo de los datos los aleja más que las mejores propuestas, decide el resultado.
         corridos = resumir((modelo.observados + modelo.redondeo)[None])
         por_el_redondeo = (corridos - referencia).norm()
-        mas_cerca = (distancias < por_el_redondeo).sum()
+        mas_cerca = (distancias < por_el_redondeo).count_nonzero()
         if modelo.redondeo.any() and mas_cerca > CUANTIL_POR_OMISION * total:
             raise ValueError(PRECISION_SIMPLE)
     gastadas = total + SIMULACIONES_DE_ENSAYO

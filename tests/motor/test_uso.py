@@ -205,7 +205,7 @@ h = torch.linspace(0.5, 2.5, 5000)
 m = ff.caida_libre(ff.Experimento(h, ff.tiempo_de_caida(h, 9.81)), g=(5, 15), sigma_t=0.02)
 ff.abc_rechazo(m, n_propuestas=1e4, cuantil=0.02, estadistica=lambda t: t.mean(-1))
 print(pico() - antes)""")
-    assert float(salida.split()[-1]) < 80 + 60  # Las propuestas y sus distancias son 80 MB.
+    assert float(salida.split()[-1]) < 80 + 45  # Las propuestas y sus distancias son 80 MB.
 
 
 def test_la_barra_de_progreso_aparece_solo_si_hay_que_esperar(monkeypatch, capsys):
