@@ -1,17 +1,33 @@
 """Lo que vuelve automático al núcleo. Para usar el curso no hace falta leerlo.
 
-Una «nube» es una matriz con un punto por fila y una columna por incógnita. `log_p` es una función
-que da el logaritmo de la posterior, sin normalizar, en cada fila.
-
 El muestreador automático es el Metropolis-Hastings del núcleo, con otra propuesta. En lugar de
 saltar desde el punto actual, sortea de una distribución q que imita a la posterior. No hay un ancho
-que ajustar: se ajusta q, y cuanto más se acepta, mejor. Para entenderlo alcanza con leer esto:
+que elegir, y cuanto más se acepta, mejor. q es una suma de «campanas», que son t de Student.
 
-1. automatica.py, entero. Es el plan: encontrar la posterior, afinar q y, a veces, reajustarla.
-2. `templar`, en nucleo/templado.py. Encuentra la posterior, llevando hasta ella una nube del prior.
-3. `propuesta_independiente` y `turnos`, en campanas.py. Dicen cómo propone q, una suma de campanas.
-4. `afinar`, en afinacion.py. Ajusta q a la nube, y le agrega campanas mientras se acepte poco.
-5. `_correr`, en con_mcmc.py. Alarga las cadenas hasta que el ESS y R̂ alcanzan, o pide un reajuste.
+Para conseguir q se usa una «nube»: una matriz con un punto por fila y una columna por incógnita.
+Hay dos operaciones sobre ella:
+
+    ajustar   Encontrar las campanas que imitan a la nube, dado cuántas son. Se reparten los puntos
+              entre las campanas, cada una toma la media y la covarianza de los suyos, y se repite.
+    afinar    Ajustar una campana, y mover la nube con ella. Si se acepta poco, repetir con el
+              triple de campanas, hasta que la nube se estabiliza y la aceptación alcanza.
+
+Con ellas, el muestreador hace esto:
+
+1. Sortea una nube del prior, y la lleva a la posterior con el templado: prior × verosimilitudᵝ, con
+   β de 0 a 1. En cada etapa copia los mejores puntos, y separa las copias afinando de pasada.
+2. Afina a fondo sobre la nube final. De ahí salen q y los puntos de partida de las cadenas.
+3. Corre las cadenas, con q fija, hasta que el ESS y R̂ alcanzan. Si avanzan muy despacio, afina otra
+   vez sobre lo que recorrieron, y descarta como burn-in todos los pasos anteriores.
+
+Para verlo en el código alcanza con estas partes, en este orden. En ellas, `log_p` es una función
+que da el logaritmo de la posterior, sin normalizar, en cada punto de una nube.
+
+    campanas.py     `propuesta_independiente` y `turnos`: cómo propone q
+    afinacion.py    `afinar`
+    busqueda.py     `_etapas`: el paso 1, que llama a `templar`, de nucleo/templado.py
+    automatica.py   `Automatica`: junta los pasos 1 y 2
+    con_mcmc.py     `_correr`: el paso 3
 
 El mapa completo:
 

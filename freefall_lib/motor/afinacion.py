@@ -18,8 +18,8 @@ class Exigencia(NamedTuple):
     """Cuándo alcanza con lo afinado."""
 
     aceptacion: float  # La meta, para las propuestas independientes.
-    cambio: float  # Cuánto puede cambiar en una ronda una nube «quieta», en desvíos.
-    paciencia: float  # Multiplicada por la aceptación que falta, da las rondas que se insiste.
+    cambio: float  # Cuánto pueden cambiar la media y el ancho de una nube estable, en desvíos.
+    paciencia: float  # Con 80, si falta 0.1 de aceptación se insiste durante 8 rondas.
 
 
 class Afinacion(NamedTuple):
@@ -37,7 +37,11 @@ RONDAS_RECORDADAS = 4
 
 
 def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinacion:
-    """Ajusta unas campanas a lo que recorrió la nube, la mueve con ellas, y repite."""
+    """Ajusta unas campanas a lo que recorrió la nube, la mueve con ellas, y repite.
+
+    Termina cuando la nube está estable y se llegó a la meta de aceptación. Se conforma con menos si
+    ya insistió muchas rondas, o si unas pocas campanas dan una aceptación razonable.
+    """
     recorrido = nube
     importancia = nube.new_ones(len(nube))  # Cuánto cuenta cada punto en el ajuste.
     cantidad = 1  # De campanas.
@@ -46,20 +50,20 @@ def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinaci
         nube_anterior = nube
         aceptacion_anterior = aceptacion
 
-        # 1. Ajustar las campanas, y probarlas: cada punto de la nube da un paso con ellas.
+        # 1. Ajustar las campanas, y probarlas: cada punto de la nube es una cadena, y avanza.
         campanas = ajustar_campanas(recorrido, importancia, cantidad)
         nube, aceptacion = _mover(log_p, nube, campanas)
 
-        # 2. Terminar, si la nube está quieta y no vale la pena buscar más aceptación.
-        esta_quieta = _cambio(nube_anterior, nube) < exigencia.cambio
+        # 2. Terminar, si la nube está estable y no vale la pena buscar más aceptación.
+        es_estable = _cambio(nube_anterior, nube) < exigencia.cambio
         llego_a_la_meta = aceptacion >= exigencia.aceptacion
         ya_insistio = ronda > _rondas_de_paciencia(exigencia, aceptacion, nube.shape[1])
         alcanzan_pocas = _alcanzan_pocas_campanas(cantidad, aceptacion, aceptacion_anterior)
-        if esta_quieta and (llego_a_la_meta or ya_insistio or alcanzan_pocas):
+        if es_estable and (llego_a_la_meta or ya_insistio or alcanzan_pocas):
             break
 
         # 3. Juntar puntos para otro ajuste. Si la nube todavía cambia, los viejos no sirven.
-        if esta_quieta:
+        if es_estable:
             recordados = recorrido[-RONDAS_RECORDADAS * len(nube) :]
             recorrido = torch.cat([recordados, nube])
         else:

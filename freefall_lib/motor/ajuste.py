@@ -1,5 +1,7 @@
 """Ajusta una cantidad dada de campanas a una nube de puntos, con el algoritmo EM.
 
+EM (esperanza-maximización) alterna entre repartir los puntos y ajustar cada campana a los suyos.
+
 Cada punto cuenta según su `importancia`. Un `reparto` tiene una fila por campana y una columna por
 punto, y dice qué parte de cada punto le toca a cada campana.
 """
@@ -24,7 +26,7 @@ def ajustar_campanas(nube: Tensor, importancia: Tensor, cantidad: int) -> Campan
         return Campanas(importancia.new_ones(1), centros, formas)
     en_desvios = (nube - nube.mean(dim=0)) / nube.std(dim=0)
     lejania = 1 + en_desvios.square().sum(dim=1)
-    if cantidad > CAMPANAS_PARA_EL_CENTRO:
+    if cantidad > CAMPANAS_PARA_EL_CENTRO:  # Que cuenten más los puntos lejanos, que son pocos.
         mayor_lejania = MAYOR_LEJANIA_POR_INCOGNITA * nube.shape[1]
         importancia = importancia * lejania.clamp(max=mayor_lejania)
     # Cada campana nace en un punto sorteado, más bien lejano para que no nazcan todas juntas, y se
@@ -36,7 +38,7 @@ def ajustar_campanas(nube: Tensor, importancia: Tensor, cantidad: int) -> Campan
 
 
 def mejorar_con_em(nube: Tensor, importancia: Tensor, reparto: Tensor) -> Campanas:
-    """Alterna entre ajustar cada campana a sus puntos y volver a repartirlos."""
+    """Da unas vueltas de EM, a partir de ese reparto."""
     for _vuelta in range(VUELTAS_DE_EM):
         tienen_puntos = reparto.sum(dim=1) > PUNTOS_POR_INCOGNITA * nube.shape[1]
         para_cada_campana = importancia * reparto[tienen_puntos]

@@ -1,50 +1,55 @@
-"""La propuesta automática: cómo se la encuentra, y cómo se la reajusta con las cadenas en marcha.
-
-Todo ocurre en la variable u de sin_bordes.py, en la que el prior no tiene bordes.
-"""
+"""La propuesta automática: encuentra la posterior, y afina sobre ella unas campanas."""
 
 from torch import Tensor
 
-from ..nucleo.metropolis import Propuesta, por_turnos
+from ..nucleo.metropolis import LogP, Propuesta, por_turnos
 from .afinacion import afinar
 from .ajuste import mejorar_con_em
 from .busqueda import encontrar
+from .campanas import Campanas
 from .sin_bordes import SinBordes
-
-UN_SOLO_PICO = 0.99  # El peso a partir del cual los demás picos no cuentan.
-# La aceptación de las campanas de los picos no se mide: se suponen estas para armar sus turnos.
-ACEPTACION_DE_LOS_PICOS = 0.45
-ACEPTACION_DE_LOS_REAJUSTADOS = 0.35
 
 
 class Automatica:
-    """Una nube de la posterior, de la que parten las cadenas, y las propuestas que usan."""
+    """Una `nube` de la posterior, de la que parten las cadenas, y los `turnos` que usan."""
 
     def __init__(self, modelo: SinBordes) -> None:
         self.log_p = modelo.log_posterior
-        # 1. El templado lleva una nube desde el prior hasta la posterior.
-        self.nube, self.campanas_de_los_picos = encontrar(modelo)
-        # 2. Se afinan unas campanas que imitan a la nube, salvo que cada pico ya traiga la suya.
-        self.turnos: list[Propuesta] = []
-        if self.campanas_de_los_picos is None:
+        self.nube, self.picos = encontrar(modelo)  # Casi siempre, `picos` es None.
+        if self.picos:
+            self.turnos = self.picos.turnos(ACEPTACION_DE_LOS_PICOS)
+        else:
             self.nube, campanas, aceptacion = afinar(self.log_p, self.nube)
             self.turnos = campanas.turnos(aceptacion)
 
     def propuesta(self) -> Propuesta:
-        """La que reciben las cadenas. No cambia mientras corren."""
-        picos = self.campanas_de_los_picos
-        if picos is None:
-            return por_turnos(*self.turnos)
-        # Un reajuste podría perder un pico: sus campanas no se abandonan nunca.
-        return por_turnos(*picos.turnos(ACEPTACION_DE_LOS_PICOS), *self.turnos)
+        """Lo que recibe Metropolis-Hastings: en cada paso, la propuesta a la que le toca."""
+        return por_turnos(*self.turnos)
 
-    def reajustar(self, recorrido: Tensor) -> None:
+    def reafinar(self, recorrido: Tensor) -> None:
         """Afina otras campanas, ahora sobre puntos que visitaron las cadenas."""
-        picos = self.campanas_de_los_picos
-        if picos is None or picos.pesos.max() >= UN_SOLO_PICO:
+        if self.picos:
+            self.turnos = _reafinar_con_picos(self.log_p, recorrido, self.picos)
+        else:
             _, campanas, aceptacion = afinar(self.log_p, recorrido)
-        else:  # Un ajuste desde cero no separaría picos tan finos: se parte de sus campanas.
-            iguales = recorrido.new_ones(len(recorrido))
-            campanas = mejorar_con_em(recorrido, iguales, picos.reparto(recorrido))
-            aceptacion = ACEPTACION_DE_LOS_REAJUSTADOS
-        self.turnos = campanas.turnos(aceptacion)
+            self.turnos = campanas.turnos(aceptacion)
+
+
+# El resto se puede saltear. Si la verosimilitud tiene decenas de picos finos, el templado pierde
+# algunos. Entonces picos.py los busca y le da una campana a cada uno, y esas son la propuesta.
+
+UN_SOLO_PICO = 0.99  # El peso a partir del cual los demás picos no cuentan.
+# La aceptación de las campanas de los picos no se mide: se suponen estas para armar sus turnos.
+ACEPTACION_DE_LOS_PICOS = 0.45
+ACEPTACION_DE_LOS_REAFINADOS = 0.35
+
+
+def _reafinar_con_picos(log_p: LogP, recorrido: Tensor, picos: Campanas) -> list[Propuesta]:
+    """Las campanas nuevas podrían perder un pico, así que se turnan con las originales."""
+    if picos.pesos.max() >= UN_SOLO_PICO:
+        _, nuevas, aceptacion = afinar(log_p, recorrido)
+    else:  # Un ajuste desde cero no separaría picos tan finos: se parte de sus campanas.
+        iguales = recorrido.new_ones(len(recorrido))
+        nuevas = mejorar_con_em(recorrido, iguales, picos.reparto(recorrido))
+        aceptacion = ACEPTACION_DE_LOS_REAFINADOS
+    return picos.turnos(ACEPTACION_DE_LOS_PICOS) + nuevas.turnos(aceptacion)

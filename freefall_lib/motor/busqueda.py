@@ -55,6 +55,7 @@ def etapas_del_templado(modelo: Modelo, semilla: int | None = None) -> list[tupl
 
 
 def _etapas(modelo: SinBordes) -> Iterator[tuple[float, Tensor]]:
+    """El templado del núcleo, que aquí separa las copias con `afinar`."""
     son_pocas = len(modelo.priors) <= POCAS_INCOGNITAS
     rastreo = _sorteos_posibles(modelo, RASTREO_DENSO if son_pocas else RASTREO_COMUN)
     puntos_que_se_mueven = PUNTOS if son_pocas else PUNTOS // 2  # Para ahorrar tiempo.

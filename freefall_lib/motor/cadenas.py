@@ -13,7 +13,7 @@ from .sin_bordes import SinBordes
 from .validacion import ConContador
 
 PASOS_POR_BLOQUE = 100
-PUNTOS_PARA_REAJUSTAR = 2 * PUNTOS
+PUNTOS_PARA_REAFINAR = 2 * PUNTOS
 
 
 class Cadenas:
@@ -44,13 +44,13 @@ class Cadenas:
         self.propuestas = inicio.new_empty(0, *inicio.shape)
         self.aceptadas = torch.empty(0, cantidad, dtype=torch.bool)
 
-    def avanzar_hasta(self, meta: int) -> None:
-        """Sigue anotando pasos hasta tener `meta`."""
+    def avanzar_hasta(self, pasos_en_total: int) -> None:
+        """Sigue anotando pasos hasta tener esa cantidad."""
         dados = len(self.estados)
-        self.estados = _agrandar(self.estados, meta)
-        self.propuestas = _agrandar(self.propuestas, meta)
-        self.aceptadas = _agrandar(self.aceptadas, meta)
-        for bloque in bloques(meta - dados, PASOS_POR_BLOQUE):
+        self.estados = _agrandar(self.estados, pasos_en_total)
+        self.propuestas = _agrandar(self.propuestas, pasos_en_total)
+        self.aceptadas = _agrandar(self.aceptadas, pasos_en_total)
+        for bloque in bloques(pasos_en_total - dados, PASOS_POR_BLOQUE):
             pasos = islice(self._pasos, bloque.stop - bloque.start)
             estados, propuestas, aceptadas = (torch.stack(parte) for parte in zip(*pasos))
             if self.es_automatica:
@@ -60,12 +60,12 @@ class Cadenas:
             self.propuestas[dados:][bloque] = propuestas
             self.aceptadas[dados:][bloque] = aceptadas
 
-    def reajustar(self) -> None:
-        """Ajusta la propuesta a lo que recorrieron las cadenas, que siguen desde donde están."""
+    def reafinar(self) -> None:
+        """Afina la propuesta sobre lo que recorrieron las cadenas, que siguen desde donde están."""
         primer_cuarto = len(self.estados) // 4
         recorrido = self.estados[primer_cuarto:].flatten(end_dim=1)
-        algunos = _al_azar(recorrido, PUNTOS_PARA_REAJUSTAR)
-        self.automatica.reajustar(self.sin_bordes.a_u(algunos))
+        algunos = _al_azar(recorrido, PUNTOS_PARA_REAFINAR)
+        self.automatica.reafinar(self.sin_bordes.a_u(algunos))
         self._seguir_con_la_automatica(self.estados[-1])
 
     def _seguir_con_la_automatica(self, desde: Tensor) -> None:

@@ -69,7 +69,7 @@ class Campanas:
         return self._log_aportes(self._distancias2(puntos)).softmax(dim=0)
 
     def paso_corto(self, actual: Tensor) -> tuple[Tensor, Tensor]:
-        """Una propuesta que mezcla cada punto con un ruido de su campana (se la llama pCN).
+        """Una propuesta que mezcla cada punto con un ruido de su campana, y suele quedar cerca.
 
         La mezcla cumple el balance detallado respecto de q. Por eso su factor de Hastings es el
         mismo que el de la propuesta independiente.

@@ -1,7 +1,7 @@
 """`metropolis_hastings`: decide cuánto hay que correr las cadenas.
 
 Da unos pasos, mira el ESS y R̂, y estima cuántos más hacen falta. Si son muchos, en lugar de seguir
-reajusta la propuesta a lo que las cadenas ya recorrieron.
+reafina la propuesta a lo que las cadenas ya recorrieron.
 """
 
 from collections.abc import Callable
@@ -29,10 +29,11 @@ MARGEN_AL_ALARGAR = 1.15  # Un poco más que lo estimado, para no tener que volv
 MAYOR_ALARGUE = 3
 R_HAT_INACEPTABLE = 1.05  # Si todo lo eligió la biblioteca, no entrega algo peor.
 
-PASOS_PARA_JUZGAR = 150  # Antes de tantos, no se reajusta la propuesta.
-COSTO_DE_REAJUSTAR = 600  # Lo que tarda, medido en pasos.
-RECORRIDO_PARA_REAJUSTAR = 3  # Cuántas veces el que había en el reajuste anterior.
-PASOS_TRAS_REAJUSTAR = 200
+PASOS_PARA_JUZGAR = 150  # Antes de tantos, no se reafina la propuesta.
+COSTO_DE_REAFINAR = 600  # Lo que tarda, medido en pasos.
+RECORRIDO_PARA_REAFINAR = 3  # Cuántas veces el que había al reafinar la vez anterior.
+PASOS_TRAS_REAFINAR = 200
+CRECIMIENTO_TRAS_REAFINAR = 0.25  # Si las cadenas ya son largas, crecen al menos esta fracción.
 
 
 def metropolis_hastings(
@@ -59,14 +60,14 @@ def metropolis_hastings(
     n_cadenas = entero(n_cadenas, "n_cadenas")
     if burn_in is not None:
         burn_in = entero(burn_in, "burn_in", minimo=0)
-    meta, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas, incognitas)
+    pedidos, tope = _cuantos_pasos(n_pasos, burn_in, n_cadenas, incognitas)
 
     contado = ConContador(modelo)
     with azar_propio(semilla), torch.inference_mode():
         elegida = propuesta_elegida(contado, n_cadenas, ancho, propuesta)
         inicio = inicio_elegido(contado, n_cadenas, inicial)
         cadenas = Cadenas(contado, n_cadenas, inicio, elegida)
-        resultado = _correr(contado, cadenas, meta, tope, burn_in)
+        resultado = _correr(contado, cadenas, pedidos, tope, burn_in)
 
     todo_automatico = cadenas.es_automatica and n_pasos is None and inicial is None
     no_sirve = resultado.menor_ess < ESS_MINIMO or resultado.mayor_r_hat > R_HAT_INACEPTABLE
@@ -77,19 +78,19 @@ def metropolis_hastings(
 
 
 def _correr(
-    modelo: ConContador, cadenas: Cadenas, meta: int, tope: int, burn_in: int | None
+    modelo: ConContador, cadenas: Cadenas, pedidos: int, tope: int, burn_in: int | None
 ) -> ResultadoMCMC:
-    """Da `meta` pasos, y sigue mientras hagan falta más y no se llegue al `tope`.
+    """Da los pasos `pedidos`, y sigue mientras hagan falta más y no se llegue al `tope`.
 
-    Los pasos anteriores a un reajuste pasan a ser burn-in. Así, todas las muestras que se entregan
+    Al reafinar, los pasos anteriores pasan a ser burn-in. Así, todas las muestras que se entregan
     salen de una propuesta fija, como pide Metropolis-Hastings.
     """
-    se_puede_reajustar = cadenas.es_automatica and burn_in is None
-    viejos = 0  # Cuántos pasos se dieron antes del último reajuste.
+    se_puede_reafinar = cadenas.es_automatica and burn_in is None
+    pasos_viejos = 0  # Los que se dieron con propuestas anteriores.
     while True:
         # 1. Avanzar, y terminar si el ESS y R̂ ya alcanzan.
-        cadenas.avanzar_hasta(meta)
-        burn_in_automatico = max(meta // PASOS_POR_CADA_DESCARTADO, viejos)
+        cadenas.avanzar_hasta(pedidos)
+        burn_in_automatico = max(pedidos // PASOS_POR_CADA_DESCARTADO, pasos_viejos)
         resultado = ResultadoMCMC(
             modelo.original,
             modelo.costo,
@@ -99,22 +100,23 @@ def _correr(
             cadenas.propuestas,
             cadenas.aceptadas,
         )
-        if meta == tope:
+        if pedidos == tope:
             return resultado
         alargue = _alargue_necesario(resultado)
         if alargue < 1:
             return resultado
 
-        # 2. Si falta mucho, reajustar la propuesta. Si no, solo alargar las cadenas.
-        nuevos = meta - viejos  # Los pasos dados con la propuesta actual.
-        queda_tiempo = meta < tope / 2
-        if se_puede_reajustar and queda_tiempo and _conviene_reajustar(viejos, nuevos, alargue):
-            cadenas.reajustar()
-            viejos = meta
-            meta += max(PASOS_TRAS_REAJUSTAR, meta // 4)
+        # 2. Si falta mucho, reafinar la propuesta. Si no, solo alargar las cadenas.
+        pasos_nuevos = pedidos - pasos_viejos
+        queda_tiempo = pedidos < tope / 2
+        conviene = _conviene_reafinar(pasos_viejos, pasos_nuevos, alargue)
+        if se_puede_reafinar and queda_tiempo and conviene:
+            cadenas.reafinar()  # Llama a `Automatica.reafinar`.
+            pasos_viejos = pedidos
+            pedidos += max(PASOS_TRAS_REAFINAR, int(CRECIMIENTO_TRAS_REAFINAR * pedidos))
         else:
             alargue = min(MARGEN_AL_ALARGAR * alargue, MAYOR_ALARGUE)
-            meta = min(viejos + round(nuevos * alargue), tope)
+            pedidos = min(pasos_viejos + round(pasos_nuevos * alargue), tope)
 
 
 def _alargue_necesario(resultado: ResultadoMCMC) -> float:
@@ -125,12 +127,13 @@ def _alargue_necesario(resultado: ResultadoMCMC) -> float:
     return (resultado.mayor_r_hat - 1) / (R_HAT_MAXIMO - 1)
 
 
-def _conviene_reajustar(viejos: int, nuevos: int, alargue: float) -> bool:
+def _conviene_reafinar(pasos_viejos: int, pasos_nuevos: int, alargue: float) -> bool:
     """Unas cadenas lentas suelen haber llegado a zonas que la propuesta no conocía."""
-    se_puede_juzgar = viejos + nuevos > PASOS_PARA_JUZGAR
-    costo = COSTO_DE_REAJUSTAR + viejos  # Crece con lo ya gastado, para no reajustar a cada rato.
-    seguir_sale_mas_caro = nuevos * alargue > costo
-    hay_mas_para_aprender = nuevos > RECORRIDO_PARA_REAJUSTAR * viejos
+    se_puede_juzgar = pasos_viejos + pasos_nuevos > PASOS_PARA_JUZGAR
+    # El costo crece con lo ya gastado, para no reafinar a cada rato.
+    costo = COSTO_DE_REAFINAR + pasos_viejos
+    seguir_sale_mas_caro = pasos_nuevos * alargue > costo
+    hay_mas_para_aprender = pasos_nuevos > RECORRIDO_PARA_REAFINAR * pasos_viejos
     return se_puede_juzgar and seguir_sale_mas_caro and hay_mas_para_aprender
 
 
@@ -142,18 +145,18 @@ def _cuantos_pasos(
     if n_pasos is None:
         menos, mas = PASOS_AUTOMATICOS
         mas = min(mas, PASOS_ENTRE_TODAS // n_cadenas)
-        meta = descarte + menos
+        pedidos = descarte + menos
         tope = descarte + max(mas, menos)
     else:
-        meta = tope = entero(n_pasos, "n_pasos", minimo=MINIMO_DE_MUESTRAS)
-    if meta - descarte < MINIMO_DE_MUESTRAS:
+        pedidos = tope = entero(n_pasos, "n_pasos", minimo=MINIMO_DE_MUESTRAS)
+    if pedidos - descarte < MINIMO_DE_MUESTRAS:
         raise ValueError(
             f"burn_in = {burn_in} no deja ni {MINIMO_DE_MUESTRAS} muestras de n_pasos = {n_pasos}."
         )
     caben = MAXIMO_DE_VALORES // (n_cadenas * incognitas)
-    if meta > caben:
+    if pedidos > caben:
         raise ValueError(
-            f"{miles(meta)} pasos no caben en la memoria: n_pasos × n_cadenas × incógnitas no "
+            f"{miles(pedidos)} pasos no caben en la memoria: n_pasos × n_cadenas × incógnitas no "
             f"puede pasar de {miles(MAXIMO_DE_VALORES)}."
         )
-    return meta, min(tope, caben)
+    return pedidos, min(tope, caben)
