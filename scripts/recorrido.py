@@ -38,7 +38,7 @@ def evaluar(codigo: str, espacio: dict[str, Any]) -> Any:
     return eval(compile(ast.Expression(ultima.value), "<celda>", "eval"), espacio)
 
 
-def recorrer(ruta: Path, espacio: dict[str, Any]) -> list[Any]:
-    """Ejecuta todas las celdas y devuelve los exploradores que muestran."""
-    valores = [evaluar(fuente(celda), espacio) for celda in celdas_de_codigo(leer(ruta))]
-    return [valor for valor in valores if hasattr(valor, "controles")]
+def recorrer(ruta: Path, espacio: dict[str, Any]) -> None:
+    """Ejecuta todas las celdas, y deja sus variables en `espacio`."""
+    for celda in celdas_de_codigo(leer(ruta)):
+        evaluar(fuente(celda), espacio)

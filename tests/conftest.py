@@ -1,12 +1,14 @@
 import functools
 import shutil
+from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
 import freefall_lib as ff
-from scripts.notebooks import NOTEBOOKS, RAIZ
-from scripts.recorrido import como_en_la_notebook, recorrer
+from scripts.notebooks import RAIZ
+from tests.lecciones.numeros import Notebook
 
 settings.register_profile("curso", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("curso")
@@ -34,15 +36,26 @@ def copia(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def ejecutada():
-    """`ejecutada("04")` da las variables de esa notebook, que se ejecuta una sola vez."""
+def notebook_ejecutada():
+    """`notebook_ejecutada("04")` da esa `Notebook`, que se ejecuta una sola vez."""
+    return functools.cache(Notebook)
 
-    @functools.cache
-    def ejecutar(numero):
-        (ruta,) = [ruta for ruta in NOTEBOOKS if ruta.name.startswith(numero)]
-        espacio = {}
-        with como_en_la_notebook():
-            espacio["exploradores"] = recorrer(ruta, espacio)
-        return espacio
 
-    return ejecutar
+@pytest.fixture(scope="session")
+def ejecutada(notebook_ejecutada):
+    """`ejecutada("04")` da las variables de esa notebook."""
+    return lambda numero: notebook_ejecutada(numero).espacio
+
+
+@pytest.fixture
+def para_cambiar(notebook_ejecutada):
+    """Como `notebook_ejecutada`, pero al terminar la prueba le repone sus variables."""
+    with ExitStack() as al_terminar:
+
+        def prestar(numero):
+            notebook = notebook_ejecutada(numero)
+            al_terminar.enter_context(mock.patch.dict(notebook.espacio))
+            notebook.volver_a(len(notebook.celdas))  # La prueba trabaja sobre copias.
+            return notebook
+
+        yield prestar

@@ -18,8 +18,8 @@ con_cada_notebook = pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: 
 
 
 @con_cada_notebook
-def test_cada_control_llega_a_sus_dos_extremos(ruta, ejecutada):
-    exploradores = ejecutada(ruta.name[:2])["exploradores"]
+def test_cada_control_llega_a_sus_dos_extremos(ruta, notebook_ejecutada):
+    exploradores = notebook_ejecutada(ruta.name[:2]).exploradores
     assert exploradores
     for explorador in exploradores:
         controles = list(explorador.controles.values())
@@ -41,8 +41,8 @@ def test_cada_control_llega_a_sus_dos_extremos(ruta, ejecutada):
 
 
 @con_cada_notebook
-def test_cada_explorador_cabe_en_el_sitio(ruta, ejecutada):
-    for explorador in ejecutada(ruta.name[:2])["exploradores"]:
+def test_cada_explorador_cabe_en_el_sitio(ruta, notebook_ejecutada):
+    for explorador in notebook_ejecutada(ruta.name[:2]).exploradores:
         opciones = [len(control.options) for control in explorador.controles.values()]
         assert len(opciones) <= 2 and math.prod(opciones) <= 90, list(explorador.controles)
         assert explorador.paneles <= 2

@@ -53,15 +53,24 @@ def con_memoria(funcion, es_repetible):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def sin_repetir_cadenas():
-    """Varias versiones piden la misma cadena larga, con la misma semilla: corre una sola vez."""
-    modelos = con_memoria(ff.caida_libre, lambda opciones: True)
-    cadenas = con_memoria(
-        ff.metropolis_hastings, lambda opciones: opciones.get("semilla") is not None
-    )
+def sin_repetir_calculos():
+    """Varias versiones piden el mismo cálculo, con la misma semilla: se hace una sola vez."""
+
+    def siempre(opciones):
+        return True
+
+    def si_tiene_semilla(opciones):
+        return opciones.get("semilla") is not None
+
+    repetibles = {
+        "caida_libre": siempre,
+        "posterior_en_grilla": siempre,
+        "metropolis_hastings": si_tiene_semilla,
+        "abc_rechazo": si_tiene_semilla,
+    }
     with pytest.MonkeyPatch.context() as cambios:
-        cambios.setattr(ff, "caida_libre", modelos)
-        cambios.setattr(ff, "metropolis_hastings", cadenas)
+        for nombre, es_repetible in repetibles.items():
+            cambios.setattr(ff, nombre, con_memoria(getattr(ff, nombre), es_repetible))
         yield
 
 

@@ -115,11 +115,20 @@ class Notebook:
         self.espacio = {"__name__": "__main__"}
         self.variables = [copiar(self.espacio)]
         self.azar = []
-        with sin_pintar():
+        self.exploradores = []
+        with como_en_la_notebook():
             for celda in self.celdas:
                 self.azar.append(torch.get_rng_state())
-                evaluar(celda, self.espacio)
-                self.variables.append(copiar(self.espacio))
+                valor = evaluar(celda, self.espacio)
+                if hasattr(valor, "controles"):
+                    self.exploradores.append(valor)
+                self._recordar(celda)
+
+    def _recordar(self, celda):
+        """Solo hace falta copiar de nuevo lo que la celda nombra, que es lo que pudo cambiar."""
+        nombrados = definidos(celda) | leidos(celda, self.espacio)
+        nuevos = {nombre: self.espacio[nombre] for nombre in nombrados & self.espacio.keys()}
+        self.variables.append(self.variables[-1] | copiar(nuevos))
 
     def buscar(self, texto):
         """El número de la primera celda de código que contiene ese texto."""
@@ -189,9 +198,8 @@ class Notebook:
         return f"Con {cambio.descripcion} muere «{celda.splitlines()[0]}»: {error!r}"
 
 
-def figuras_que_mueren(numero, cuantos=None):
+def figuras_que_mueren(notebook, cuantos=None):
     """Prueba todos los cambios de una notebook, o esa cantidad, siempre los mismos."""
-    notebook = Notebook(numero)
     cambios = list(notebook.cambios())
     if cuantos is not None:
         cambios = random.Random(0).sample(cambios, min(cuantos, len(cambios)))
@@ -202,5 +210,5 @@ def figuras_que_mueren(numero, cuantos=None):
 
 
 if __name__ == "__main__":
-    for falla in figuras_que_mueren(sys.argv[1], *map(int, sys.argv[2:])):
+    for falla in figuras_que_mueren(Notebook(sys.argv[1]), *map(int, sys.argv[2:])):
         print(falla, flush=True)

@@ -9,7 +9,7 @@ from scipy import integrate, stats
 import freefall_lib as ff
 from freefall_lib.figuras.lienzo import Lienzo
 from scripts.recorrido import evaluar
-from tests.lecciones.numeros import Notebook, sin_pintar
+from tests.lecciones.numeros import sin_pintar
 from tests.referencias import posterior_de_g
 
 
@@ -68,14 +68,13 @@ def test_los_anchos_que_nombra_el_texto(leccion):
     assert not leccion["cuatro"].duda() and leccion["lentas"].r_hat("g") > 2
 
 
-@pytest.fixture(scope="module")
-def notebook():
-    return Notebook("03")
+@pytest.fixture
+def notebook(para_cambiar):
+    return para_cambiar("03")
 
 
 def cambiar_el_bucle(notebook, viejo, nuevo):
     """Con toda la notebook ya ejecutada, vuelve a ejecutar solo la celda del algoritmo."""
-    notebook.volver_a(len(notebook.celdas))
     with sin_pintar():
         evaluar(notebook.cambio(viejo, nuevo).codigo, notebook.espacio)
     return notebook.espacio

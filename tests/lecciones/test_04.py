@@ -6,7 +6,7 @@ from scipy import stats
 
 from freefall_lib.figuras.lienzo import Lienzo
 from scripts.recorrido import como_en_la_notebook, evaluar
-from tests.lecciones.numeros import Notebook, sin_pintar
+from tests.lecciones.numeros import sin_pintar
 from tests.referencias import posterior_de_g
 
 
@@ -53,9 +53,9 @@ def test_los_intentos_que_nombra_el_texto(ejecutada):
     assert abs(g[5] - g[8]) < 0.3
 
 
-def test_las_figuras_cuentan_lo_que_hizo_el_bucle():
+def test_las_figuras_cuentan_lo_que_hizo_el_bucle(para_cambiar):
     """Se cambia el bucle y se ejecuta una sola figura, sin pasar por las celdas intermedias."""
-    notebook = Notebook("04")
+    notebook = para_cambiar("04")
     bucle = notebook.cambio("range(5000)", "range(1000)").codigo.replace("0.025", "0.04")
     for titulo in "Figura: todos los intentos", "Figura: cada experimento es un punto":
         with sin_pintar(), como_en_la_notebook() as impreso:

@@ -270,8 +270,8 @@ def test_una_exponencial_o_dos_en_cuentas_simuladas(nb, capsys):
     assert tabla.query("sorteos > 5000")["erra"].mean() < 0.02
 
 
-def test_una_campana_angosta_erra_y_dispara_la_alarma(nb):
-    (explorador, _), textos = nb["exploradores"], []
+def test_una_campana_angosta_erra_y_dispara_la_alarma(nb, notebook_ejecutada):
+    (explorador, _), textos = notebook_ejecutada("08").exploradores, []
     for ancho in 0.2, 1.4:
         control = explorador.controles["ancho"]
         control.index = nb["anchos"].index(ancho)

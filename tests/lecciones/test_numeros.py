@@ -6,8 +6,8 @@ from tests.lecciones import numeros
 
 
 @pytest.mark.parametrize("numero", ["01", "02", "03", "04", "05"])
-def test_ninguna_figura_muere_al_cambiar_un_numero(numero):
-    assert list(numeros.figuras_que_mueren(numero, cuantos=4)) == []
+def test_ninguna_figura_muere_al_cambiar_un_numero(numero, para_cambiar):
+    assert list(numeros.figuras_que_mueren(para_cambiar(numero), cuantos=4)) == []
 
 
 def test_se_nota_una_figura_que_muere():

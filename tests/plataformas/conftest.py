@@ -6,10 +6,26 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.notebooks import NOTEBOOKS, RAIZ
+from scripts.notebooks import RAIZ
 from scripts.rendimiento.web import SIN_RED, jupyterlab
 
 expect.set_options(timeout=30_000)
+
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+CERRAR_TODO = """async () => {
+    for (const panel of [...jupyterapp.shell.widgets("main")]) panel.dispose();
+    await jupyterapp.serviceManager.sessions.shutdownAll();
+}"""
+
+
+def esperar_al_kernel(pagina):
+    pagina.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=90_000)
+
+
+def ordenar(pagina, orden, **argumentos):
+    """Ejecuta un comando de JupyterLab."""
+    ejecutar = "pedido => jupyterapp.commands.execute(...pedido).then(() => 0)"
+    pagina.evaluate(ejecutar, [orden, argumentos])
 
 
 @pytest.fixture(scope="session")
@@ -31,21 +47,31 @@ def navegador():
         yield playwright.chromium.launch(executable_path=programa, args=SIN_RED)
 
 
-@pytest.fixture
-def pagina(navegador):
-    with navegador.new_context(viewport={"width": 1250, "height": 2000}) as contexto:
-        yield contexto.new_page()
+@pytest.fixture(scope="session")
+def pestana(navegador, direccion):
+    """JupyterLab se carga una sola vez, porque eso tarda varios segundos."""
+    pestana = navegador.new_page()
+    pestana.goto(direccion)
+    esperar_al_kernel(pestana)  # El de la notebook 1, que la dirección abre sola.
+    return pestana
 
 
 @pytest.fixture
-def ejecutar_todo(pagina, direccion):
+def pagina(pestana):
+    """JupyterLab, sin notebooks ni kernels de otra prueba."""
+    pestana.evaluate(CERRAR_TODO)
+    pestana.set_viewport_size({"width": 1250, "height": 2000})
+    return pestana
+
+
+@pytest.fixture
+def ejecutar_todo(pagina):
     """Abre una notebook de la carpeta del curso, dado su nombre, y la ejecuta entera."""
 
     def ejecutar(nombre):
-        pagina.goto(direccion.replace(NOTEBOOKS[0].name, nombre) + "&reset")
-        panel = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-        pagina.wait_for_function(f"{panel}?.session?.kernel?.status === 'idle'", timeout=90_000)
-        pagina.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+        ordenar(pagina, "docmanager:open", path=f"notebooks/{nombre}")
+        esperar_al_kernel(pagina)
+        ordenar(pagina, "notebook:run-all-cells")
 
     return ejecutar
 

@@ -56,17 +56,9 @@ def colab(tmp_path_factory):
     assert instalados(python) == antes
 
 
-@pytest.fixture(scope="module")
-def copias(tmp_path_factory):
-    carpeta = tmp_path_factory.mktemp("copias")
-    exportar(carpeta)
-    return carpeta
-
-
-@pytest.mark.parametrize("ruta", NOTEBOOKS, ids=lambda ruta: ruta.stem)
-def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, colab, tmp_path):
+def con_las_salidas(exportada, ruta):
     """La copia recibe las salidas guardadas en el original, para que nbval las compare."""
-    copia, original = (nbformat.read(r, as_version=4) for r in (copias / ruta.name, ruta))
+    copia, original = (nbformat.read(r, as_version=4) for r in (exportada, ruta))
     nbformat.validate(copia)
     guardadas = {celda.id: celda for celda in original.cells if celda.cell_type == "code"}
     for celda in copia.cells:
@@ -74,12 +66,22 @@ def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(ruta, copias, co
             celda.update(outputs=guardada.outputs, execution_count=guardada.execution_count)
     assert not guardadas
     copia.cells.append(nbformat.v4.new_code_cell(AL_FINAL))
-    nbformat.write(copia, tmp_path / ruta.name)
+    return copia
+
+
+def test_cada_copia_corre_sola_en_colab_y_da_los_mismos_numeros(colab, tmp_path):
+    """Cada una está sola en su carpeta, y tiene su propio kernel."""
+    copias = tmp_path / "copias"
+    exportar(copias)
+    for ruta in NOTEBOOKS:
+        (tmp_path / ruta.stem).mkdir()
+        nbformat.write(con_las_salidas(copias / ruta.name, ruta), tmp_path / ruta.stem / ruta.name)
     nbval = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", RAIZ / "tests/nbval.cfg"]
-    correr(colab, "-m", "pytest", "-q", *nbval, ruta.name, en=tmp_path)
-    visto = json.loads((tmp_path / "visto.json").read_text())
-    assert visto["movidos"] == exploradores(ruta) and visto["widgets"] == "7.7.1"
-    assert not visto["ff"].startswith(str(RAIZ))
+    correr(colab, "-m", "pytest", "-q", *nbval, *[ruta.stem for ruta in NOTEBOOKS], en=tmp_path)
+    for ruta in NOTEBOOKS:
+        visto = json.loads((tmp_path / ruta.stem / "visto.json").read_text())
+        assert visto["movidos"] == exploradores(ruta) and visto["widgets"] == "7.7.1", ruta
+        assert not visto["ff"].startswith(str(RAIZ))
 
 
 def test_una_copia_publicada_se_instala_desde_su_celda_de_preparacion(copia, tmp_path):

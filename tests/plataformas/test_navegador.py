@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.notebooks import NOTEBOOKS, leer, tiene
+from tests.plataformas.conftest import ordenar
 
 
 def test_sin_la_clave_no_se_entra(direccion):
@@ -18,8 +19,8 @@ def test_sin_la_clave_no_se_entra(direccion):
         urllib.request.urlopen(direccion.split("/lab")[0] + "/api/contents")
 
 
-def test_una_respuesta_se_escribe_como_dice_la_notebook_1(pagina, direccion):
-    pagina.goto(direccion + "&reset")
+def test_una_respuesta_se_escribe_como_dice_la_notebook_1(pagina):
+    ordenar(pagina, "docmanager:open", path=f"notebooks/{NOTEBOOKS[0].name}")
     celdas = pagina.locator(".jp-Cell")
     cuantas = len(leer(NOTEBOOKS[0])["cells"])
     respuesta = pagina.locator(".jp-MarkdownCell", has_text="Respuesta:").first
@@ -165,7 +166,7 @@ def test_un_deslizador_no_se_desactualiza_ni_queda_mudo(pagina, ejecutar_celdas)
     control.press("Home")
     expect(imagen).to_be_visible()
 
-    pagina.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => 0)")
+    ordenar(pagina, "docmanager:save")
     pagina.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     pagina.reload()
     expect(salidas.filter(has_text="ejecutar todas las celdas")).to_be_visible()

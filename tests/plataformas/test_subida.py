@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.plataformas.conftest import KERNEL, esperar_al_kernel, ordenar
+
 TABLA = b"h (cm);t (ms)\n40;288\n85;414\n130;517\n175;596\n200;640"
 OTRA = TABLA + b"\n20;203"
-KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
 @pytest.fixture
@@ -23,17 +24,13 @@ def subir(pagina, nombre, contenido):
     dialogo.value.set_files({"name": nombre, "mimeType": "text/csv", "buffer": contenido})
 
 
-def ordenar(pagina, orden):
-    pagina.evaluate(f"jupyterapp.commands.execute('{orden}').then(() => 0)")
-
-
 def test_subir_recargar_subir_otro_y_ejecutar_todo(pagina, salida, tmp_path):
     subir(pagina, "año.csv", TABLA)
     expect(salida).to_contain_text("Mediciones leídas: 5")
 
     ordenar(pagina, "docmanager:save")
     pagina.reload()
-    pagina.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=90_000)
+    esperar_al_kernel(pagina)
     expect(salida).to_contain_text("Mediciones leídas: 5")
     expect(salida.locator("img")).to_be_visible()
 
@@ -43,7 +40,7 @@ def test_subir_recargar_subir_otro_y_ejecutar_todo(pagina, salida, tmp_path):
     expect(salida.locator("img")).to_have_count(1)
 
     pagina.evaluate(f"{KERNEL}.restart()")
-    pagina.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=90_000)
+    esperar_al_kernel(pagina)
     ordenar(pagina, "notebook:run-all-cells")
     expect(salida).to_contain_text("Último archivo subido", timeout=90_000)
     expect(salida).to_contain_text("Mediciones leídas: 6")
