@@ -1,33 +1,35 @@
 """Lo que vuelve automático al núcleo. Para usar el curso no hace falta leerlo.
 
-El muestreador automático es el Metropolis-Hastings del núcleo, con otra propuesta. En lugar de
-saltar desde el punto actual, sortea de una distribución q que imita a la posterior. No hay un ancho
-que elegir, y cuanto más se acepta, mejor. q es una suma de «campanas», que son t de Student.
+El muestreador automático es el Metropolis-Hastings del núcleo, con una propuesta independiente:
+en lugar de saltar desde el punto actual, sortea de una distribución q que imita a la posterior. No
+hay un ancho que elegir, y cuanto más se acepta, mejor. q es una suma de «campanas» (t de Student).
+Cada tanto se intercala un paso corto, que rescata a una cadena atascada en una cola.
 
 Para conseguir q se usa una «nube»: una matriz con un punto por fila y una columna por incógnita.
-Hay dos operaciones sobre ella:
+«Afinar» es repetir esta ronda, empezando con una sola campana:
 
-    ajustar   Encontrar las campanas que imitan a la nube, dado cuántas son. Se reparten los puntos
-              entre las campanas, cada una toma la media y la covarianza de los suyos, y se repite.
-    afinar    Ajustar una campana, y mover la nube con ella. Si se acepta poco, repetir con el
-              triple de campanas, hasta que la nube se estabiliza y la aceptación alcanza.
+- Se ajustan las campanas a la nube, con el algoritmo EM: se reparten los puntos entre ellas, y cada
+  una toma la media y la covarianza de los suyos.
+- Cada punto de la nube da un paso de Metropolis-Hastings con q, y se cuenta cuántos aceptan.
+- Si son pocos, la ronda siguiente usa el triple de campanas, y atiende más a lo que q cubrió mal.
 
-Con ellas, el muestreador hace esto:
+Se busca una aceptación del 80 %, pero alcanza con menos si se la logra con pocas campanas o si ya
+se insistió mucho. Con eso, el muestreador hace tres cosas:
 
 1. Sortea una nube del prior, y la lleva a la posterior con el templado: prior × verosimilitudᵝ, con
-   β de 0 a 1. En cada etapa copia los mejores puntos, y separa las copias afinando de pasada.
-2. Afina a fondo sobre la nube final. De ahí salen q y los puntos de partida de las cadenas.
+   β de 0 a 1. En cada etapa copia los puntos en proporción a su peso. Para que las copias se
+   separen, afina con una meta más modesta, del 40 %.
+2. Afina sobre la nube final. De ahí salen q y los puntos de partida de las cadenas.
 3. Corre las cadenas, con q fija, hasta que el ESS y R̂ alcanzan. Si avanzan muy despacio, afina otra
    vez sobre lo que recorrieron, y descarta como burn-in todos los pasos anteriores.
 
-Para verlo en el código alcanza con estas partes, en este orden. En ellas, `log_p` es una función
-que da el logaritmo de la posterior, sin normalizar, en cada punto de una nube.
+Para comprobarlo en el código alcanza con estas partes. En ellas las incógnitas están transformadas
+para que el prior no tenga bordes, y `log_p` da el logaritmo de la posterior en cada punto.
 
-    campanas.py     `propuesta_independiente` y `turnos`: cómo propone q
-    afinacion.py    `afinar`
-    busqueda.py     `_etapas`: el paso 1, que llama a `templar`, de nucleo/templado.py
-    automatica.py   `Automatica`: junta los pasos 1 y 2
-    con_mcmc.py     `_correr`: el paso 3
+    automatica.py        `Automatica`, que hace 1 y 2
+    campanas.py          `propuesta_independiente` y `turnos`
+    afinacion.py         `afinar`
+    nucleo/templado.py   `templar`, a la que busqueda.py le pasa `afinar` para mover la nube
 
 El mapa completo:
 

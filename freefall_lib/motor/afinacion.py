@@ -18,8 +18,8 @@ class Exigencia(NamedTuple):
     """Cuándo alcanza con lo afinado."""
 
     aceptacion: float  # La meta, para las propuestas independientes.
-    cambio: float  # Cuánto pueden cambiar la media y el ancho de una nube estable, en desvíos.
-    paciencia: float  # Con 80, si falta 0.1 de aceptación se insiste durante 8 rondas.
+    cambio: float  # Cuánto puede correrse o ensancharse una nube estable, en desvíos.
+    paciencia: float  # Las rondas que se insiste son paciencia × la aceptación que falta.
 
 
 class Afinacion(NamedTuple):
@@ -30,19 +30,19 @@ class Afinacion(NamedTuple):
     aceptacion: float
 
 
-DE_PASO = Exigencia(aceptacion=0.4, cambio=0.2, paciencia=15)  # En una etapa del templado.
-A_FONDO = Exigencia(aceptacion=0.8, cambio=0.12, paciencia=80)  # Para las cadenas.
+PARA_EL_TEMPLADO = Exigencia(aceptacion=0.4, cambio=0.2, paciencia=15)
+PARA_LAS_CADENAS = Exigencia(aceptacion=0.8, cambio=0.12, paciencia=80)
 MAXIMO_DE_RONDAS = 50
 RONDAS_RECORDADAS = 4
 
 
-def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = A_FONDO) -> Afinacion:
+def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = PARA_LAS_CADENAS) -> Afinacion:
     """Ajusta unas campanas a lo que recorrió la nube, la mueve con ellas, y repite.
 
     Termina cuando la nube está estable y se llegó a la meta de aceptación. Se conforma con menos si
     ya insistió muchas rondas, o si unas pocas campanas dan una aceptación razonable.
     """
-    recorrido = nube
+    recorrido = nube  # Las últimas nubes, una debajo de otra: a esos puntos se ajusta.
     importancia = nube.new_ones(len(nube))  # Cuánto cuenta cada punto en el ajuste.
     cantidad = 1  # De campanas.
     aceptacion = 0.0

@@ -15,12 +15,12 @@ class Automatica:
 
     def __init__(self, modelo: SinBordes) -> None:
         self.log_p = modelo.log_posterior
-        self.nube, self.picos = encontrar(modelo)  # Casi siempre, `picos` es None.
-        if self.picos:
-            self.turnos = self.picos.turnos(ACEPTACION_DE_LOS_PICOS)
-        else:
+        self.nube, self.picos = encontrar(modelo)  # El templado.
+        if self.picos is None:  # Es lo habitual.
             self.nube, campanas, aceptacion = afinar(self.log_p, self.nube)
             self.turnos = campanas.turnos(aceptacion)
+        else:
+            self.turnos = self.picos.turnos(ACEPTACION_DE_LOS_PICOS)
 
     def propuesta(self) -> Propuesta:
         """Lo que recibe Metropolis-Hastings: en cada paso, la propuesta a la que le toca."""
@@ -28,11 +28,11 @@ class Automatica:
 
     def reafinar(self, recorrido: Tensor) -> None:
         """Afina otras campanas, ahora sobre puntos que visitaron las cadenas."""
-        if self.picos:
-            self.turnos = _reafinar_con_picos(self.log_p, recorrido, self.picos)
-        else:
+        if self.picos is None:
             _, campanas, aceptacion = afinar(self.log_p, recorrido)
             self.turnos = campanas.turnos(aceptacion)
+        else:
+            self.turnos = _reafinar_con_picos(self.log_p, recorrido, self.picos)
 
 
 # El resto se puede saltear. Si la verosimilitud tiene decenas de picos finos, el templado pierde

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ..nucleo.metropolis import LogP
 from ..nucleo.templado import PUNTOS, templar
-from .afinacion import DE_PASO, afinar
+from .afinacion import PARA_EL_TEMPLADO, afinar
 from .campanas import Campanas
 from .ensayos import exigir_pocos_nan
 from .entorno import azar_propio
@@ -61,7 +61,7 @@ def _etapas(modelo: SinBordes) -> Iterator[tuple[float, Tensor]]:
     puntos_que_se_mueven = PUNTOS if son_pocas else PUNTOS // 2  # Para ahorrar tiempo.
 
     def mover(log_p: LogP, nube: Tensor) -> Tensor:
-        return afinar(log_p, _algunos(nube, puntos_que_se_mueven), DE_PASO).nube
+        return afinar(log_p, _algunos(nube, puntos_que_se_mueven), PARA_EL_TEMPLADO).nube
 
     return templar(modelo, rastreo, mover)
 

@@ -14,8 +14,8 @@ MAXIMO_DE_INDEPENDIENTES_SEGUIDAS = 20
 
 # Cuanto menor es ν, más anchas son las colas de una t de Student.
 NU_DE_PARTIDA = 7
-INCOGNITAS_QUE_SUMAN_UNO = 2  # Con muchas incógnitas, unas colas anchas desperdician sorteos.
-CAMPANAS_QUE_RESTAN_UNO = 2.5  # Si hacen falta muchas, la posterior es difícil.
+INCOGNITAS_PARA_SUBIR_NU = 2  # Con muchas incógnitas, unas colas anchas desperdician sorteos.
+CAMPANAS_PARA_BAJAR_NU = 2.5  # Si hacen falta muchas, la posterior es difícil.
 MENOR_NU = 3
 
 
@@ -28,8 +28,8 @@ class Campanas:
         self.pesos = pesos / pesos.sum()
         self.centros = centros
         self.formas = formas
-        nu = NU_DE_PARTIDA + self.incognitas / INCOGNITAS_QUE_SUMAN_UNO
-        nu -= cantidad / CAMPANAS_QUE_RESTAN_UNO
+        nu = NU_DE_PARTIDA + self.incognitas / INCOGNITAS_PARA_SUBIR_NU
+        nu -= cantidad / CAMPANAS_PARA_BAJAR_NU
         self.nu = torch.tensor(max(nu, MENOR_NU), dtype=torch.float64)
         self._chi2 = Chi2(self.nu, validate_args=False)
         # Conocer el punto agrega un grado de libertad por cada una de sus coordenadas.
@@ -71,8 +71,8 @@ class Campanas:
     def paso_corto(self, actual: Tensor) -> tuple[Tensor, Tensor]:
         """Una propuesta que mezcla cada punto con un ruido de su campana, y suele quedar cerca.
 
-        La mezcla cumple el balance detallado respecto de q. Por eso su factor de Hastings es el
-        mismo que el de la propuesta independiente.
+        La mezcla («preconditioned Crank-Nicolson») cumple el balance detallado respecto de q. Por
+        eso su factor de Hastings es el mismo que el de la propuesta independiente.
         """
         cadenas = len(actual)
         # Se sortea de qué campana pudo salir cada punto.

@@ -80,7 +80,7 @@ def metropolis_hastings(
 def _correr(
     modelo: ConContador, cadenas: Cadenas, pedidos: int, tope: int, burn_in: int | None
 ) -> ResultadoMCMC:
-    """Da los pasos `pedidos`, y sigue mientras hagan falta más y no se llegue al `tope`.
+    """Llega a los pasos `pedidos`, y pide más mientras hagan falta y no pasen del `tope`.
 
     Al reafinar, los pasos anteriores pasan a ser burn-in. Así, todas las muestras que se entregan
     salen de una propuesta fija, como pide Metropolis-Hastings.
@@ -103,7 +103,7 @@ def _correr(
         if pedidos == tope:
             return resultado
         alargue = _alargue_necesario(resultado)
-        if alargue < 1:
+        if alargue < 1:  # Ya son más largas que lo necesario.
             return resultado
 
         # 2. Si falta mucho, reafinar la propuesta. Si no, solo alargar las cadenas.
