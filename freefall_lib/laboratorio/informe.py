@@ -37,7 +37,7 @@ ERROR_AL_MEDIR_T0 = 0.001
 ERROR_AL_MEDIR_T0_A_MANO = 0.01
 RUIDO_A_MANO = 0.02  # Un ruido mayor es el de un cronómetro de mano.
 
-EFECTOS = {"h0": "la caída previa", "k": "el aire", "dh": "el error común a las alturas"}
+EFECTOS = {"h0": "la distancia de suelta", "k": "el aire", "dh": "el error común a las alturas"}
 LA_SUBEN = [
     "una pelota que ya baja cuando arranca el reloj (declarar h0), o un k declarado de más",
     "un reloj que arranca tarde o se detiene antes (declarar t0)",
@@ -230,8 +230,8 @@ class Informe(Analisis):
         nuevas = nuevas.repeat(REPETICIONES_NUEVAS)
         repetir = f"repetir las {len(actuales)} caídas"
         sumar = (
-            f"sumar {len(nuevas)}, desde {ALTURAS_NUEVAS} alturas de {MENOR_ALTURA_NUEVA} a "
-            f"{mayor:.3g} m"
+            f"sumar {len(nuevas)} caídas, desde {ALTURAS_NUEVAS} alturas de "
+            f"{MENOR_ALTURA_NUEVA} a {mayor:.3g} m"
         )
         return {repetir: self.propagar(actuales)[G, G], sumar: self.propagar(nuevas)[G, G]}
 
