@@ -2,8 +2,9 @@
 
 El muestreador automático es el Metropolis-Hastings del núcleo, con una propuesta independiente:
 en lugar de saltar desde el punto actual, sortea de una distribución q que imita a la posterior. No
-hay un ancho que elegir, y cuanto más se acepta, mejor. q es una suma de «campanas» (t de Student).
-Cada tanto se intercala un paso corto, que rescata a una cadena atascada en una cola.
+hay un ancho que elegir. Cuanto mejor la imita, más se acepta y más independientes son las muestras.
+q es una suma de «campanas» (t de Student). Cada tanto se intercala un paso corto, que rescata a una
+cadena atascada en una cola.
 
 Para conseguir q se usa una «nube»: una matriz con un punto por fila y una columna por incógnita.
 «Afinar» es repetir esta ronda, empezando con una sola campana:
@@ -11,25 +12,25 @@ Para conseguir q se usa una «nube»: una matriz con un punto por fila y una col
 - Se ajustan las campanas a la nube, con el algoritmo EM: se reparten los puntos entre ellas, y cada
   una toma la media y la covarianza de los suyos.
 - Cada punto de la nube da un paso de Metropolis-Hastings con q, y se cuenta cuántos aceptan.
-- Si son pocos, la ronda siguiente usa el triple de campanas, y atiende más a lo que q cubrió mal.
+- Si son pocos, la ronda siguiente usa más campanas, y atiende más a lo que q cubrió mal.
 
-Se busca una aceptación del 80 %, pero alcanza con menos si se la logra con pocas campanas o si ya
-se insistió mucho. Con eso, el muestreador hace tres cosas:
+Se termina cuando la nube deja de cambiar y se acepta el 80 %. Alcanza con menos si se lo logra con
+pocas campanas, o si ya se insistió mucho. Con eso, el muestreador hace tres cosas:
 
 1. Sortea una nube del prior, y la lleva a la posterior con el templado: prior × verosimilitudᵝ, con
-   β de 0 a 1. En cada etapa copia los puntos en proporción a su peso. Para que las copias se
+   β de 0 a 1. En cada etapa copia más veces los puntos más verosímiles. Para que las copias se
    separen, afina con una meta más modesta, del 40 %.
 2. Afina sobre la nube final. De ahí salen q y los puntos de partida de las cadenas.
 3. Corre las cadenas, con q fija, hasta que el ESS y R̂ alcanzan. Si avanzan muy despacio, afina otra
    vez sobre lo que recorrieron, y descarta como burn-in todos los pasos anteriores.
 
-Para comprobarlo en el código alcanza con estas partes. En ellas las incógnitas están transformadas
-para que el prior no tenga bordes, y `log_p` da el logaritmo de la posterior en cada punto.
+Lo central está en estas partes del código. En ellas las incógnitas están transformadas para
+que el prior no tenga bordes, y `log_p` da el logaritmo de la posterior en cada punto.
 
     automatica.py        `Automatica`, que hace 1 y 2
     campanas.py          `propuesta_independiente` y `turnos`
     afinacion.py         `afinar`
-    nucleo/templado.py   `templar`, a la que busqueda.py le pasa `afinar` para mover la nube
+    nucleo/templado.py   `templar`; aquí su argumento `mover` es `afinar`
 
 El mapa completo:
 

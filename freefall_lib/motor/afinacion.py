@@ -80,7 +80,7 @@ def afinar(log_p: LogP, nube: Tensor, exigencia: Exigencia = PARA_LAS_CADENAS) -
 
 # Lo que sigue son los detalles de cada paso de `afinar`.
 
-CASI_TODOS = 0.7  # Con esta aceptación, un solo paso ya renueva la nube.
+ACEPTACION_QUE_RENUEVA = 0.7  # Con ella, un solo paso ya mueve a casi toda la nube.
 
 PERDIDA_POR_INCOGNITA = 0.035  # La aceptación que ni el mejor ajuste recupera.
 POCAS_CAMPANAS = 3
@@ -103,7 +103,7 @@ def _mover(log_p: LogP, nube: Tensor, campanas: Campanas) -> tuple[Tensor, float
     pasos = pasos_de_metropolis(log_p, por_turnos(independiente, *de_refuerzo), nube)
     nube, _, acepta = next(pasos)
     aceptacion = float(acepta.double().mean())
-    if aceptacion < CASI_TODOS:
+    if aceptacion < ACEPTACION_QUE_RENUEVA:
         for _paso in range(len(de_refuerzo)):
             nube, _, _ = next(pasos)
     return nube, aceptacion
@@ -119,7 +119,7 @@ def _cambio(antes: Tensor, ahora: Tensor) -> float:
 
 
 def _rondas_de_paciencia(exigencia: Exigencia, aceptacion: float, incognitas: int) -> float:
-    """Se insiste más cuanto menos se acepta: las puntas de una cresta tardan en aparecer."""
+    """Se insiste más cuanto menos se acepta: la nube tarda en llegar a las colas largas."""
     # Con muchas incógnitas no se llega a la meta, y no tiene sentido esperarla.
     posible = 1 - PERDIDA_POR_INCOGNITA * incognitas
     buscada = min(exigencia.aceptacion, posible)

@@ -14,8 +14,8 @@ MAXIMO_DE_INDEPENDIENTES_SEGUIDAS = 20
 
 # Cuanto menor es ν, más anchas son las colas de una t de Student.
 NU_DE_PARTIDA = 7
-INCOGNITAS_PARA_SUBIR_NU = 2  # Con muchas incógnitas, unas colas anchas desperdician sorteos.
-CAMPANAS_PARA_BAJAR_NU = 2.5  # Si hacen falta muchas, la posterior es difícil.
+INCOGNITAS_POR_UNIDAD_DE_NU = 2  # Lo suben: con muchas, unas colas anchas desperdician sorteos.
+CAMPANAS_POR_UNIDAD_DE_NU = 2.5  # Lo bajan: si hacen falta muchas, la posterior es difícil.
 MENOR_NU = 3
 
 
@@ -23,13 +23,13 @@ class Campanas:
     """Cada campana es una t de Student: una normal dividida por √(χ²/ν), que le da colas anchas."""
 
     def __init__(self, pesos: Tensor, centros: Tensor, formas: Tensor) -> None:
-        """Hay un peso, un centro y una forma por campana. La forma es la raíz de su covarianza."""
+        """Hay un peso, un centro y una forma por campana. Ver `centro_y_forma`, en ajuste.py."""
         cantidad, self.incognitas = centros.shape
         self.pesos = pesos / pesos.sum()
         self.centros = centros
         self.formas = formas
-        nu = NU_DE_PARTIDA + self.incognitas / INCOGNITAS_PARA_SUBIR_NU
-        nu -= cantidad / CAMPANAS_PARA_BAJAR_NU
+        nu = NU_DE_PARTIDA + self.incognitas / INCOGNITAS_POR_UNIDAD_DE_NU
+        nu -= cantidad / CAMPANAS_POR_UNIDAD_DE_NU
         self.nu = torch.tensor(max(nu, MENOR_NU), dtype=torch.float64)
         self._chi2 = Chi2(self.nu, validate_args=False)
         # Conocer el punto agrega un grado de libertad por cada una de sus coordenadas.
@@ -46,9 +46,10 @@ class Campanas:
         return propuesta, self._log_hastings(actual, propuesta)
 
     def turnos(self, aceptacion: float) -> list[Propuesta]:
-        """Unas propuestas independientes, más cuanto mejor se aceptan, y después un paso corto.
+        """Varias propuestas independientes, y después un paso corto.
 
         El paso corto saca de las colas a una cadena que rechazaría casi todas las independientes.
+        Cuanto mayor es la aceptación, menos falta hace.
         """
         seguidas = 1 + int(MAXIMO_DE_INDEPENDIENTES_SEGUIDAS * aceptacion**2)
         turnos: list[Propuesta] = [self.propuesta_independiente] * seguidas

@@ -52,7 +52,7 @@ def templar(
 
 
 def mayor_aumento(log_v: Tensor, aumento: float) -> float:
-    """Lo achica hasta que los pesos, verosimilitud elevada al aumento, quedan bien repartidos."""
+    """Achica el aumento de β hasta que los pesos quedan bien repartidos."""
     buscados = FRACCION_EFECTIVA * log_v.isfinite().sum()
     while puntos_efectivos(torch.softmax(aumento * log_v, dim=0)) < buscados:
         aumento = REBAJA * aumento
