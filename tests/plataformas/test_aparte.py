@@ -54,6 +54,15 @@ def test_vuelve_a_correr_si_cambia_algo_que_las_pruebas_ven(escribir, correr):
     assert correr() == "falla"  # Una falla no deja constancia.
 
 
-def test_no_se_aprueba_con_una_parte_de_las_pruebas_ni_leyendo_una_leccion(escribir, correr):
-    escribir("tests/motor/test_leccion.py", "def test_leer():\n    open('notebooks/01.ipynb')\n")
+LEE_UNA = "def test_leer():\n    open('notebooks/01.ipynb')\n"
+RECORRE_TODAS = """import glob, pytest
+@pytest.mark.parametrize("ruta", glob.glob("notebooks/*"))
+def test_leer(ruta):
+    open(ruta)
+"""
+
+
+@pytest.mark.parametrize("prueba", [LEE_UNA, RECORRE_TODAS], ids=["una", "todas"])
+def test_una_prueba_que_lee_lecciones_falla_aunque_se_pidan_solo_otras(escribir, correr, prueba):
+    escribir("tests/motor/test_leccion.py", prueba)
     assert correr(PYTEST_ADDOPTS="-k test_g") == "falla"
